@@ -1,0 +1,10 @@
+/* The clocks. */
+#pragma once
+
+#include "base/memory.h"
+
+uint64_t km_now_ns(void);
+/* The same monotonic clock. */
+double km_now_s(void);
+/* The date and time, by strftime's format. */
+const char *km_date_text(km_arena *arena, const char *format);

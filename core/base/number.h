@@ -1,0 +1,24 @@
+/* Numbers to and from text, the same in every locale. */
+#pragma once
+
+#include "base/memory.h"
+
+#include <stdbool.h>
+
+/* Reads a decimal number, "inf" or "nan" from the start of [first, last). Returns where it ends,
+ * or NULL if there is none. */
+const char *km_scan_double(const char *first, const char *last, double *value);
+
+/* The whole text as a finite number: "12", "+1.5", "1e6". */
+bool km_parse_number(const char *text, double *value);
+/* A number with a unit: "250us", "10ms", "60s", "5m", "2h", "1d". */
+bool km_parse_duration(const char *text, double *seconds);
+
+/* The shortest text that reads back as the same number; integers have no exponent. */
+const char *km_exact_text(km_arena *arena, double value);
+/* For people: "1,408,073", "12.3", "4.56 ms", "12.5 MB", "2m 05s". */
+const char *km_count_text(km_arena *arena, double count);
+const char *km_figure_text(km_arena *arena, double value);
+const char *km_time_text(km_arena *arena, double seconds);
+const char *km_bytes_text(km_arena *arena, double bytes);
+const char *km_span_text(km_arena *arena, double seconds);

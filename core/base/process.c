@@ -1,0 +1,221 @@
+/* A child process that exchanges lines with its parent and cannot outlive it. */
+#include "base/process.h"
+
+#include "base/clock.h"
+#include "base/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { READ_BYTES = 64 << 10, FIRST_FREE_DESCRIPTOR = 16 };
+
+/* Time for a child to run its exit handlers, where profilers write their reports. */
+static const double grace_s = 5;
+
+static volatile sig_atomic_t interrupt_signal;
+
+static void note_interrupt(int signal_number)
+{
+    interrupt_signal = signal_number;
+}
+
+void km_catch_interrupts(void)
+{
+    const struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
+    (void)sigaction(SIGINT, &action, NULL);
+    (void)sigaction(SIGTERM, &action, NULL);
+}
+
+int km_interrupt(void)
+{
+    return interrupt_signal;
+}
+
+/* Makes sources[i] descriptor i, by way of numbers that none of them has. */
+static void place_descriptors(int *sources, int count)
+{
+    for (int i = 0; i < count; i++)
+        sources[i] = fcntl(sources[i], F_DUPFD_CLOEXEC, FIRST_FREE_DESCRIPTOR);
+    for (int i = 0; i < count; i++)
+        if (sources[i] >= 0)
+            (void)dup2(sources[i], i);
+}
+
+static _Noreturn void become_child(pid_t parent, const char *const *arguments, km_strings variables)
+{
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
+        _exit(127);
+    (void)setpgid(0, 0);
+    (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    KM_EACH(variable, variables)
+        (void)(strchr(*variable, '=') ? putenv((char *)*variable) : unsetenv(*variable));
+    (void)execv(arguments[0], (char *const *)arguments);
+    (void)dprintf(STDERR_FILENO, "cannot run %s: %s\n", arguments[0], strerror(errno));
+    _exit(127);
+}
+
+km_status km_process_start(km_process *process, const char *const *arguments, km_strings variables,
+                           int shared, km_error *error)
+{
+    int channel[2] = {-1, -1}, output[2] = {-1, -1};
+    const pid_t parent = getpid();
+    pid_t id = -1;
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) == 0 && pipe2(output, O_CLOEXEC) == 0)
+        id = fork();
+    if (id == 0) {
+        int sources[] = {open("/dev/null", O_RDONLY | O_CLOEXEC), output[1], output[1], channel[1], shared};
+        place_descriptors(sources, (int)KM_COUNT(sources));
+        become_child(parent, arguments, variables);
+    }
+    const km_status status = id < 0 ? KM_FAIL_ERRNO(error, "start", arguments[0]) : KM_OK;
+    (void)close(channel[1]);
+    (void)close(output[1]);
+    *process = (km_process){.id = KM_MAX(id, 0), .channel = channel[0], .output = output[0]};
+    (void)fcntl(output[0], F_SETFL, O_NONBLOCK);
+    if (id < 0) {
+        (void)close(channel[0]);
+        (void)close(output[0]);
+    }
+    return status;
+}
+
+/* A child that cannot be written to has died, which the next receive reports. */
+void km_process_send(km_process *process, const char *line)
+{
+    for (ssize_t sent = 0; *line; line += sent)
+        if ((sent = send(process->channel, line, strlen(line), MSG_NOSIGNAL)) < 0)
+            return;
+    (void)send(process->channel, "\n", 1, MSG_NOSIGNAL);
+}
+
+/* Keeps the end of what is waiting in the output pipe. */
+static void read_printed(km_process *process)
+{
+    char bytes[READ_BYTES];
+    const ssize_t got = process->output < 0 ? -1 : read(process->output, bytes, sizeof bytes);
+    if (got == 0) {
+        (void)close(process->output);
+        process->output = -1;
+    }
+    if (got <= 0)
+        return;
+    const size_t added = KM_MIN((size_t)got, sizeof process->printed);
+    const size_t kept = KM_MIN(process->printed_length, sizeof process->printed - added);
+    memmove(process->printed, process->printed + process->printed_length - kept, kept);
+    memcpy(process->printed + kept, bytes + (size_t)got - added, added);
+    process->printed_length = kept + added;
+}
+
+static bool read_channel(km_process *process)
+{
+    process->received = km_realloc(process->received, process->received_length + READ_BYTES);
+    const ssize_t got = read(process->channel, process->received + process->received_length, READ_BYTES);
+    process->received_length += got > 0 ? (size_t)got : 0;
+    return got > 0;
+}
+
+static bool has_exited(const km_process *process)
+{
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)process->id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
+}
+
+/* Sleeps until the child says something. Returns false once it never will. */
+static bool await_child(km_process *process, double deadline_s)
+{
+    /* Waking now and then finds a dead child whose own children hold the channel open. */
+    const double wait_ms = KM_MIN(KM_MAX(deadline_s - km_now_s(), 0) * 1e3 + 1, 2000);
+    struct pollfd watched[] = {{process->channel, POLLIN, 0}, {process->output, POLLIN, 0}};
+    const int ready = poll(watched, KM_COUNT(watched), (int)wait_ms);
+    if (watched[1].revents)
+        read_printed(process);
+    return watched[0].revents ? read_channel(process) : ready != 0 || !has_exited(process);
+}
+
+/* Kills the child's group and returns the child's wait status. */
+static int reap(km_process *process)
+{
+    int wait_status = 0;
+    (void)kill(-process->id, SIGKILL);
+    (void)kill(process->id, SIGKILL);
+    (void)waitpid(process->id, &wait_status, 0);
+    read_printed(process);
+    (void)close(process->channel);
+    if (process->output >= 0)
+        (void)close(process->output);
+    free(process->received);
+    process->received = NULL;
+    process->id = 0;
+    return wait_status;
+}
+
+static km_status explain_death(int wait_status, km_error *error)
+{
+    if (WIFEXITED(wait_status))
+        return KM_FAIL(error, KM_CRASHED, "the process exited with status %d", WEXITSTATUS(wait_status));
+    const int cause = WTERMSIG(wait_status);
+    return KM_FAIL(error, KM_CRASHED, "the process died of signal %d (%s%s)", cause,
+                   strsignal(cause), cause == SIGKILL ? "; was memory short?" : "");
+}
+
+static const char *take_line(km_process *process)
+{
+    if (!process->received)
+        return NULL;
+    process->received_length -= process->line_length;
+    memmove(process->received, process->received + process->line_length, process->received_length);
+    char *end = memchr(process->received, '\n', process->received_length);
+    process->line_length = end ? (size_t)(end - process->received) + 1 : 0;
+    if (end)
+        *end = '\0';
+    return end ? process->received : NULL;
+}
+
+km_status km_process_receive(km_process *process, double deadline_s, const char **line,
+                             km_error *error)
+{
+    while (!(*line = take_line(process))) {
+        const size_t before = process->received_length;
+        if (!await_child(process, deadline_s))
+            return explain_death(reap(process), error);
+        if (km_interrupt()) {
+            reap(process);
+            return KM_FAIL(error, KM_ERROR, "interrupted");
+        }
+        if (process->received_length == before && km_now_s() > deadline_s) {
+            reap(process);
+            return KM_FAIL(error, KM_TIMED_OUT, "no answer");
+        }
+    }
+    return KM_OK;
+}
+
+const char *km_process_take_printed(km_process *process, km_arena *arena)
+{
+    if (process->id)
+        read_printed(process);
+    char *text = KM_NEW(arena, char, process->printed_length + 1);
+    for (size_t i = 0; i < process->printed_length; i++)
+        text[i] = (char)(process->printed[i] ? process->printed[i] : ' ');
+    process->printed_length = 0;
+    return text;
+}
+
+void km_process_end(km_process *process)
+{
+    if (!process->id)
+        return;
+    (void)shutdown(process->channel, SHUT_WR);
+    const double deadline_s = km_now_s() + grace_s;
+    while (await_child(process, deadline_s) && km_now_s() < deadline_s && !km_interrupt())
+        process->received_length = 0;
+    reap(process);
+}

@@ -1,0 +1,102 @@
+/* Tables for people: aligned text, or Markdown. */
+#include "base/table.h"
+
+#include "base/text.h"
+
+#include <ctype.h>
+
+km_table_row *km_table_add(km_table *table, const char *const *cells)
+{
+    km_table_row *row = KM_PUSH(table->arena, table->rows);
+    KM_EACH_LISTED(cell, cells)
+        KM_APPEND(table->arena, row->cells, km_printable(table->arena, *cell));
+    return row;
+}
+
+static bool aligns_right(const km_table *table, size_t column)
+{
+    return table->rows.items[0].cells.items[column][0] == '>';
+}
+
+static const char *cell_at(const km_table *table, const km_table_row *row, size_t column)
+{
+    if (column >= row->cells.count)
+        return "";
+    return row->cells.items[column] + (row == table->rows.items && aligns_right(table, column));
+}
+
+/* The width of each column, or 0 for one that is left out. */
+static size_t *measure(const km_table *table, size_t columns)
+{
+    size_t *widths = KM_NEW(table->arena, size_t, columns);
+    for (size_t column = 0; column < columns; column++)
+        for (size_t row = table->rows.count; row-- > 0;) {
+            const size_t width = km_text_width(cell_at(table, &table->rows.items[row], column));
+            if (row || widths[column])
+                widths[column] = KM_MAX(widths[column], width);
+        }
+    return widths;
+}
+
+static void write_cells(const km_table *table, const km_table_row *row, const size_t *widths, FILE *file)
+{
+    size_t owed = 0; /* spaces, written only before more text */
+    for (size_t column = 0; column < table->rows.items[0].cells.count; column++) {
+        if (!widths[column])
+            continue;
+        const char *cell = cell_at(table, row, column);
+        const size_t padding = widths[column] - km_text_width(cell);
+        const bool right = aligns_right(table, column);
+        owed += right ? padding : 0;
+        if (*cell) {
+            (void)fprintf(file, "%*s%s", (int)owed, "", cell);
+            owed = 0;
+        }
+        owed += 2 + (right ? 0 : padding);
+    }
+}
+
+void km_table_write(const km_table *table, FILE *file, const char *indent, bool colour)
+{
+    if (table->rows.count < 2)
+        return;
+    const size_t *widths = measure(table, table->rows.items[0].cells.count);
+    KM_EACH(row, table->rows) {
+        const bool header = row == table->rows.items, styled = colour && (header || row->marked);
+        (void)fputs(indent, file);
+        if (styled)
+            (void)fputs(header ? "\033[2m" : "\033[1m", file);
+        write_cells(table, row, widths, file);
+        (void)fputs(styled ? "\033[0m\n" : "\n", file);
+    }
+}
+
+const char *km_markdown_text(km_arena *arena, const char *text)
+{
+    char *escaped = KM_NEW(arena, char, 2 * strlen(text) + 1), *end = escaped;
+    for (const char *at = text; *at; *end++ = *at++) {
+        const bool inside_word = at > text && isalnum((unsigned char)at[-1]) && isalnum((unsigned char)at[1]);
+        if (strchr("\\`*[]<>|&~#$@", *at) || (*at == '_' && !inside_word))
+            *end++ = '\\';
+    }
+    return escaped;
+}
+
+void km_table_write_markdown(const km_table *table, FILE *file)
+{
+    if (table->rows.count < 2)
+        return;
+    const size_t columns = table->rows.items[0].cells.count, *widths = measure(table, columns);
+    KM_EACH(row, table->rows) {
+        for (size_t column = 0; column < columns; column++)
+            if (widths[column])
+                (void)fprintf(file, "| %s ", km_markdown_text(table->arena, cell_at(table, row, column)));
+        (void)fputs("|\n", file);
+        if (row != table->rows.items)
+            continue;
+        for (size_t column = 0; column < columns; column++)
+            if (widths[column])
+                (void)fputs(aligns_right(table, column) ? "|--:" : "|---", file);
+        (void)fputs("|\n", file);
+    }
+}

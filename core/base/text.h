@@ -1,0 +1,45 @@
+/* Strings: building, matching, and making them safe to show. Results live in the arena. */
+#pragma once
+
+#include "base/memory.h"
+
+#include <stdbool.h>
+
+char *km_copy(km_arena *arena, const char *text);
+char *km_copy_n(km_arena *arena, const char *text, size_t length);
+KM_PRINTF(2) char *km_format(km_arena *arena, const char *format, ...);
+char *km_vformat(km_arena *arena, const char *format, va_list arguments);
+char *km_join(km_arena *arena, km_strings parts, const char *separator);
+/* The parts between any of `separators`, without the empty ones. */
+km_strings km_split(km_arena *arena, const char *text, const char *separators);
+/* Without the white space at either end. */
+char *km_trim(km_arena *arena, const char *text, size_t length);
+
+static inline bool km_equal(const char *a, const char *b)
+{
+    return strcmp(a, b) == 0;
+}
+bool km_starts_with(const char *text, const char *prefix);
+bool km_ends_with(const char *text, const char *suffix);
+/* Shell patterns: `*`, `?` and `[...]`. */
+bool km_matches(const char *pattern, const char *text);
+bool km_is_pattern(const char *text);
+/* Letters, digits, '_', '-' and '.', and not empty. */
+bool km_is_name(const char *text);
+const char *km_plural(size_t count);
+
+/* A read-only view of a list that ends in NULL. */
+km_strings km_strings_of(const char *const *list);
+bool km_contains(km_strings strings, const char *text);
+void km_add_once(km_arena *arena, km_strings *strings, const char *text);
+int km_compare_strings(const void *a, const void *b);
+
+/* "; did you mean 'x'?" if one of `known` is close to `typed`, else "; choose from a, b, c". */
+const char *km_suggest(km_arena *arena, const char *typed, km_strings known);
+
+/* With the bytes that are not UTF-8 written as \xNN. */
+char *km_valid_utf8(km_arena *arena, const char *text);
+/* The same, and control characters too, so that a name cannot steer a terminal. */
+char *km_printable(km_arena *arena, const char *text);
+/* The number of characters in UTF-8 text. */
+size_t km_text_width(const char *text);
