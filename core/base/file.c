@@ -167,3 +167,9 @@ km_status km_file_replace(const char *path, km_write_fn write, const void *conte
     km_arena_free(&arena);
     return status;
 }
+
+uint64_t km_file_bytes(const char *path)
+{
+    struct stat info;
+    return stat(path, &info) == 0 ? (uint64_t)info.st_size : 0;
+}

@@ -54,11 +54,11 @@ __attribute__((returns_nonnull)) void *km_list_grow(km_arena *arena, void *items
 
 /* Visits the address of each item. */
 #define KM_EACH(item, list)                                                                        \
-    for (__typeof__((list).items) item = (list).items;                                             \
+    for (__typeof__(*(list).items) *item = (list).items;                                             \
          (list).count && item < (list).items + (list).count; item++)
 
 /* Visits the address of each pointer in a list that ends in NULL. */
-#define KM_EACH_LISTED(item, list) for (__typeof__(&(list)[0]) item = (list); item && *item; item++)
+#define KM_EACH_LISTED(item, list) for (__typeof__(*(list)) *item = (list); item && *item; item++)
 
 #define KM_SORT(list, compare)                                                                     \
     km_sort((list).items, (list).count, sizeof(__typeof__(*(list).items)), compare)

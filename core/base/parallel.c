@@ -24,7 +24,7 @@ static void *take_ranges(void *shared)
     return NULL;
 }
 
-static int64_t allowed_cpus(void)
+int64_t km_parallel_threads(void)
 {
     cpu_set_t set;
     return sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : 1;
@@ -33,7 +33,7 @@ static int64_t allowed_cpus(void)
 void km_parallel_for(int64_t count, int64_t grain, km_range_fn work, void *context)
 {
     struct loop loop = {.count = count, .grain = grain, .work = work, .context = context};
-    const int64_t ranges = (count + grain - 1) / grain, cpus = allowed_cpus();
+    const int64_t ranges = (count + grain - 1) / grain, cpus = km_parallel_threads();
     const int64_t helpers = KM_MIN(KM_MIN(ranges, cpus), MOST_THREADS) - 1;
     pthread_t threads[MOST_THREADS];
     int64_t started = 0;

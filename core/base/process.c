@@ -219,3 +219,11 @@ void km_process_end(km_process *process)
         process->received_length = 0;
     reap(process);
 }
+
+FILE *km_channel_open(const char *mode)
+{
+    (void)fcntl(KM_SHARED_DESCRIPTOR, F_SETFD, FD_CLOEXEC);
+    (void)fcntl(KM_CHANNEL_DESCRIPTOR, F_SETFD, FD_CLOEXEC);
+    const int descriptor = fcntl(KM_CHANNEL_DESCRIPTOR, F_DUPFD_CLOEXEC, FIRST_FREE_DESCRIPTOR);
+    return descriptor < 0 ? NULL : fdopen(descriptor, mode);
+}

@@ -35,3 +35,6 @@ void km_process_end(km_process *process);
 void km_catch_interrupts(void);
 /* The signal that arrived, or 0. */
 int km_interrupt(void);
+
+/* The child's end of the channel, which its own children do not inherit. NULL if there is none. */
+FILE *km_channel_open(const char *mode);

@@ -122,6 +122,8 @@ typedef struct km_problem {
     double bytes;     /* that one iteration is charged with moving */
     const char *flag; /* NULL, or a word for the `flags` of every case on this problem */
     void *state;      /* private to the workload */
+    uint32_t trivial; /* 1 if there is so little to do that time need not grow with iterations */
+    uint32_t reserved;
 } km_problem;
 
 #endif

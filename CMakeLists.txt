@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.22)
+project(kmeter VERSION 1.0.0 LANGUAGES C CXX)
+
+option(KMETER_CUDA "Build the CUDA plugins if the toolkit is found" ON)
+option(KMETER_OPENCL "Build the OpenCL plugins if the loader is found" ON)
+option(KMETER_TESTS "Build the tests (needs Criterion)" OFF)
+option(KMETER_WERROR "Treat warnings as errors" OFF)
+option(KMETER_SANITIZE "Build with ASan and UBSan" OFF)
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(GNUInstallDirs)
+include(Compiler)
+include(Plugins)
+
+add_subdirectory(core)
+add_subdirectory(plugins)
+kmeter_write_shipped_list()
+if(KMETER_TESTS)
+    add_subdirectory(tests)
+endif()
+
+install(DIRECTORY core/include/kmeter TYPE INCLUDE)
+install(DIRECTORY configs DESTINATION "${CMAKE_INSTALL_DATADIR}/kmeter")
+install(DIRECTORY docs TYPE DOC)
+install(FILES README.md TYPE DOC)

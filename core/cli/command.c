@@ -1,0 +1,91 @@
+/* Parses a command's arguments, and prints its help, from its table of flags. */
+#include "cli/command.h"
+
+#include "base/table.h"
+
+#include <getopt.h>
+
+enum { FIRST_FLAG = 256 };
+
+static size_t flag_count(const km_command *command)
+{
+    size_t count = 0;
+    while (command->flags[count].name)
+        count++;
+    return count;
+}
+
+static km_status explain_flag(km_arguments *arguments, const char *word, bool lacks_value, km_error *error)
+{
+    km_arena *arena = &arguments->arena;
+    km_strings names = {0};
+    for (const km_flag *flag = arguments->command->flags; flag->name; flag++)
+        KM_APPEND(arena, names, km_format(arena, "--%s", flag->name));
+    if (lacks_value)
+        return KM_FAIL(error, KM_ERROR, "%s needs a value", word);
+    word = optopt && optopt < FIRST_FLAG ? km_format(arena, "-%c", optopt) : word;
+    return KM_FAIL(error, KM_ERROR, "'%s' has no flag '%s'%s", arguments->command->name, word, km_suggest(arena, word, names));
+}
+
+/* Fills in the two forms of the table that getopt_long wants. */
+static void describe_flags(const km_command *command, struct option *options, char *letters)
+{
+    const size_t count = flag_count(command);
+    letters = stpcpy(letters, "-:h");
+    for (size_t i = 0; i < count; i++) {
+        const km_flag *flag = &command->flags[i];
+        options[i] = (struct option){flag->name, flag->value ? required_argument : no_argument, NULL, FIRST_FLAG + (int)i};
+        if (flag->letter)
+            letters += sprintf(letters, "%c%s", flag->letter, flag->value ? ":" : "");
+    }
+    options[count] = (struct option){"help", no_argument, NULL, 'h'};
+}
+
+km_status km_arguments_parse(km_arguments *arguments, int count, char **words, bool *help, km_error *error)
+{
+    const km_command *command = arguments->command;
+    struct option options[KM_MOST_FLAGS + 2] = {0};
+    char letters[2 * KM_MOST_FLAGS + 4];
+    describe_flags(command, options, letters);
+    for (int found; (found = getopt_long(count + 1, words - 1, letters, options, NULL)) != -1;) {
+        if (found == '?' || found == ':')
+            return explain_flag(arguments, words[optind - 2], found == ':', error);
+        *help |= found == 'h';
+        if (found == 1)
+            KM_APPEND(&arguments->arena, arguments->operands, optarg);
+        for (size_t i = 0; command->flags[i].name; i++)
+            if (found == FIRST_FLAG + (int)i || found == command->flags[i].letter)
+                KM_APPEND(&arguments->arena, arguments->values[i], optarg ? optarg : "");
+    }
+    for (int i = optind - 1; i < count; i++)
+        KM_APPEND(&arguments->arena, arguments->operands, words[i]);
+    if (!*help && (arguments->operands.count < command->least || arguments->operands.count > command->most))
+        return KM_FAIL(error, KM_ERROR, "usage: kmeter %s %s; 'kmeter %s --help' says more", command->name, command->operands, command->name);
+    return KM_OK;
+}
+
+km_strings km_flag_values(const km_arguments *arguments, const char *name)
+{
+    for (size_t i = 0; arguments->command->flags[i].name; i++)
+        if (km_equal(arguments->command->flags[i].name, name))
+            return arguments->values[i];
+    return (km_strings){0};
+}
+
+const char *km_flag_value(const km_arguments *arguments, const char *name)
+{
+    const km_strings values = km_flag_values(arguments, name);
+    return values.count ? values.items[values.count - 1] : NULL;
+}
+
+void km_command_help(const km_command *command)
+{
+    km_arena arena = {0};
+    km_table table = {.arena = &arena};
+    KM_TABLE_ROW(&table, "flag", "does");
+    for (const km_flag *flag = command->flags; flag->name; flag++)
+        KM_TABLE_ROW(&table, km_format(&arena, "%s--%s %s", flag->letter ? km_format(&arena, "-%c, ", flag->letter) : "    ", flag->name, flag->value ? flag->value : ""), flag->help);
+    printf("usage: kmeter %s %s%s\n\n%s\n%s", command->name, command->operands, table.rows.count > 1 ? " [FLAG...]" : "", command->details, table.rows.count > 1 ? "\n" : "");
+    km_table_write(&table, stdout, "  ", false);
+    km_arena_free(&arena);
+}

@@ -1,0 +1,42 @@
+/* A command of the program, and its parsed arguments. */
+#pragma once
+
+#include "base/error.h"
+#include "base/text.h"
+
+enum { KM_EXIT_FINE = 0, KM_EXIT_FINDING = 1, KM_EXIT_WRONG_REQUEST = 2 };
+enum { KM_MOST_FLAGS = 12 };
+
+typedef struct km_flag {
+    const char *name;
+    char letter;       /* or 0 */
+    const char *value; /* its name in the help; NULL if the flag takes none */
+    const char *help;
+} km_flag;
+
+typedef struct km_arguments {
+    const struct km_command *command;
+    km_arena arena;
+    km_strings operands;
+    km_strings values[KM_MOST_FLAGS]; /* of each flag, as often as it was given */
+} km_arguments;
+
+typedef struct km_command {
+    const char *name;
+    const char *operands; /* as the help shows them */
+    size_t least, most;   /* operands */
+    const char *summary;  /* NULL hides the command */
+    const char *details;
+    km_flag flags[KM_MOST_FLAGS + 1];
+    /* A failure is printed, and is exit status 2. Otherwise `exit_status` counts; it starts at 0. */
+    km_status (*run)(km_arguments *arguments, int *exit_status, km_error *error);
+} km_command;
+
+extern const km_command km_run_command, km_list_command, km_info_command, km_convert_command, km_plugin_command;
+
+/* `words` follow the command's name. Sets `help` if they ask for it. */
+km_status km_arguments_parse(km_arguments *arguments, int count, char **words, bool *help, km_error *error);
+km_strings km_flag_values(const km_arguments *arguments, const char *name);
+/* The last value given, "" for a flag without one, or NULL. */
+const char *km_flag_value(const km_arguments *arguments, const char *name);
+void km_command_help(const km_command *command);

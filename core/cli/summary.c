@@ -1,0 +1,102 @@
+/* A table an input, with the fastest kernel marked. */
+#include "cli/summary.h"
+
+#include "base/number.h"
+#include "base/table.h"
+#include "base/text.h"
+#include "cli/terminal.h"
+
+#include <math.h>
+
+enum { MOST_TABLES = 64 };
+
+/* What sets one table apart from the next. */
+static int compare_problems(const km_row *a, const km_row *b)
+{
+    const int by_precision = strcmp(a->precision, b->precision);
+    return by_precision ? by_precision : strcmp(b->cache, a->cache);
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+    const km_row *a = *(const km_row *const *)left, *b = *(const km_row *const *)right;
+    return compare_problems(a, b) ? compare_problems(a, b) : KM_COMPARE(a->time_us, b->time_us);
+}
+
+static bool same_input(const km_row *a, const km_row *b)
+{
+    return km_equal(a->input, b->input) && km_equal(a->values, b->values) && km_equal(a->workload, b->workload);
+}
+
+static void print_heading(km_run *run, const km_row *row)
+{
+    km_arena *arena = &run->arena;
+    const json_t *kinds = json_object_get(json_object_get(json_object_get(run->record, "workloads"), row->workload), "columns");
+    km_strings parts = {0};
+    KM_EACH(name, run->extra_columns) {
+        double value = 0;
+        if (km_equal(km_json_get(kinds, *name), "trait") && km_parse_number(km_run_extra(run, row, *name), &value))
+            KM_APPEND(arena, parts, km_format(arena, "%s %s", *name, value == rint(value) ? km_count_text(arena, value) : km_figure_text(arena, value)));
+    }
+    if (*row->values)
+        KM_APPEND(arena, parts, km_format(arena, "%s values", row->values));
+    printf("%s%s%s\n", km_printable(arena, row->input), parts.count ? ": " : "", km_printable(arena, km_join(arena, parts, ", ")));
+}
+
+/* A column is shown only where it tells rows apart. */
+static bool varies(const km_row **rows, size_t count, const char *name)
+{
+    const km_row_column *column = km_row_column_named(name);
+    for (size_t i = 1; i < count; i++)
+        if (!km_equal(km_row_text(rows[i], column), km_row_text(rows[0], column)))
+            return true;
+    return false;
+}
+
+static const char *device_label(km_arena *arena, const km_row *row)
+{
+    return km_equal(row->device_id, "cpu") ? "CPU" : km_format(arena, "%.24s %.12s", row->device, row->device_id);
+}
+
+static void print_table(km_run *run, const km_row **rows, size_t count)
+{
+    km_arena *arena = &run->arena;
+    km_table table = {.arena = arena};
+    const bool devices = varies(rows, count, "device_id"), environments = varies(rows, count, "environment");
+    KM_TABLE_ROW(&table, "", "kernel", "", "device", "environment", ">time", ">95%", ">GFLOP/s", ">GB/s", ">set-up", "notes");
+    for (size_t i = 0; i < count; i++) {
+        const km_row *row = rows[i];
+        const bool fastest = i == 0 || compare_problems(row, rows[i - 1]);
+        const double spread = 100 * (row->time_hi_us / row->time_us - 1);
+        KM_TABLE_ROW(&table, fastest ? "*" : "", km_row_kernel_label(arena, row), km_format(arena, "%s%s", row->precision, km_equal(row->cache, "cold") ? " cold" : ""),
+                     devices ? device_label(arena, row) : "", environments ? row->environment : "", km_time_text(arena, 1e-6 * row->time_us),
+                     !isfinite(spread) ? "" : km_format(arena, spread < 9.95 ? "±%.1f%%" : "±%.0f%%", spread), row->gflops > 0 ? km_figure_text(arena, row->gflops) : "",
+                     row->gbytes_s > 0 ? km_figure_text(arena, row->gbytes_s) : "", km_time_text(arena, 1e-3 * row->setup_ms),
+                     km_format(arena, "%s%s%s", row->detail, *row->detail && *row->flags ? "; " : "", row->flags))->marked = fastest;
+    }
+    print_heading(run, rows[0]);
+    km_table_write(&table, stdout, "  ", km_use_colour(stdout));
+    putchar('\n');
+}
+
+void km_print_summary(km_run *run)
+{
+    km_troubles troubles = {0};
+    const km_row **ok = KM_NEW(&run->arena, const km_row *, run->rows.count);
+    size_t count = 0, tables = 0;
+    KM_EACH(row, run->rows) {
+        km_troubles_add(&run->arena, &troubles, row);
+        if (row->status == KM_OK)
+            ok[count++] = row;
+    }
+    for (size_t first = 0, last = 0; first < count; first = last) {
+        while (last < count && same_input(ok[first], ok[last]))
+            last++;
+        km_sort(ok + first, last - first, sizeof(const km_row *), compare_rows);
+        if (tables++ < MOST_TABLES)
+            print_table(run, ok + first, last - first);
+    }
+    if (tables > MOST_TABLES)
+        printf("results.csv has the other %zu inputs.\n\n", tables - MOST_TABLES);
+    km_troubles_print(&run->arena, &troubles, true);
+}

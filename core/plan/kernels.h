@@ -1,0 +1,16 @@
+/* Finds the kernels that an item of `kernels` names. */
+#pragma once
+
+#include "plan/parts.h"
+
+typedef struct km_match {
+    size_t environment;
+    const km_known_plugin *plugin;
+    const km_kernel *kernel; /* a stand-in, if the plugin did not load */
+    bool named;              /* the pattern spells out the plugin's name */
+} km_match;
+
+typedef KM_LIST(km_match) km_match_list;
+
+/* Fails if nothing matches, or if no kernel that matches has one of the item's options. */
+km_status km_match_kernels(const km_planning *planning, const km_node *item, km_match_list *matches, km_error *error);

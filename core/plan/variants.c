@@ -1,0 +1,74 @@
+/* Expands lists of option values into their combinations. */
+#include "plan/parts.h"
+
+#include "base/text.h"
+
+typedef KM_LIST(const km_setting *) setting_list;
+
+struct axis {
+    setting_list values;
+    bool chosen;
+};
+
+static km_status add_value(km_arena *arena, const km_option *option, const char *text, struct axis *axis, km_error *error)
+{
+    return km_option_parse(arena, option, text, KM_PUSH(arena, axis->values), error);
+}
+
+static km_status read_axis(km_arena *arena, const km_option *option, const km_node *given, struct axis *axis, km_error *error)
+{
+    const km_node *node = km_node_get(given, option->name);
+    const km_nodes items = km_node_items(arena, node);
+    axis->chosen = node || km_option_is_axis(option);
+    if (!items.count && (node || !option->fallback))
+        return KM_REJECT(node ? node : given, error, "'%s' (%s) needs a value: %s", option->name, option->help, km_option_range(arena, option));
+    KM_EACH(item, items) {
+        KM_TRY(km_node_expect_scalar(*item, option->name, error));
+        KM_TRY(km_node_at(*item, add_value(arena, option, (*item)->text, axis, error), error));
+    }
+    if (node)
+        return KM_OK;
+    const char *const only[] = {option->fallback, NULL};
+    KM_EACH_LISTED(text, axis->chosen ? option->choices : only)
+        KM_TRY(add_value(arena, option, *text, axis, error));
+    return KM_OK;
+}
+
+/* The last axis turns fastest. */
+static km_variant combination(km_arena *arena, const struct axis *axes, size_t axis_count, size_t number, size_t total)
+{
+    const km_setting **all = KM_NEW(arena, const km_setting *, axis_count + 1);
+    setting_list chosen = {0};
+    for (size_t i = 0; i < axis_count; i++) {
+        total /= axes[i].values.count;
+        all[i] = axes[i].values.items[number / total % axes[i].values.count];
+        if (axes[i].chosen)
+            KM_APPEND(arena, chosen, all[i]);
+    }
+    return (km_variant){all, chosen.items};
+}
+
+km_status km_expand_options(km_arena *arena, km_options options, const km_node *given, km_variants *variants, km_error *error)
+{
+    KM_LIST(struct axis) axes = {0};
+    size_t total = 1;
+    KM_EACH_LISTED(option, options) {
+        struct axis *axis = KM_PUSH(arena, axes);
+        KM_TRY(read_axis(arena, *option, given, axis, error));
+        if ((total *= axis->values.count) > KM_MOST_VARIANTS)
+            return KM_REJECT(given, error, "these lists combine to more than the limit of 50,000");
+    }
+    for (size_t number = 0; number < total; number++)
+        KM_APPEND(arena, *variants, combination(arena, axes.items, axes.count, number, total));
+    return KM_OK;
+}
+
+const char *km_settings_text(km_arena *arena, km_settings settings, bool sorted)
+{
+    km_strings parts = {0};
+    KM_EACH_LISTED(setting, settings)
+        KM_APPEND(arena, parts, km_format(arena, "%s=%s", (*setting)->name, (*setting)->text));
+    if (sorted)
+        KM_SORT(parts, km_compare_strings);
+    return km_join(arena, parts, ",");
+}

@@ -1,0 +1,9 @@
+/* The built-in workloads. */
+#pragma once
+
+#include <kmeter/workload.h>
+
+/* Ends in NULL. */
+extern const km_workload *const km_builtin_workloads[];
+
+extern const km_workload km_spmv_workload, km_stream_workload;
