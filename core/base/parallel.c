@@ -1,7 +1,7 @@
 /* Loops over all allowed CPUs. */
 #include "base/parallel.h"
 
-#include "base/memory.h"
+#include "base/text.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -42,4 +42,20 @@ void km_parallel_for(int64_t count, int64_t grain, km_range_fn work, void *conte
     take_ranges(&loop);
     while (started > 0)
         (void)pthread_join(threads[--started], NULL);
+}
+
+const char *km_allowed_cpus(km_arena *arena)
+{
+    enum { MOST_CPUS = 1 << 14 };
+    const size_t bytes = CPU_ALLOC_SIZE(MOST_CPUS);
+    cpu_set_t *set = km_arena_alloc(arena, 1, bytes);
+    km_strings ranges = {0};
+    (void)sched_getaffinity(0, bytes, set);
+    for (int first = 0, last = 0; first < MOST_CPUS; first = ++last) {
+        while (CPU_ISSET_S(last, bytes, set))
+            last++;
+        if (last > first)
+            KM_APPEND(arena, ranges, last > first + 1 ? km_format(arena, "%d-%d", first, last - 1) : km_format(arena, "%d", first));
+    }
+    return km_join(arena, ranges, ",");
 }

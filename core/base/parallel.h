@@ -1,7 +1,7 @@
 /* Loops over all allowed CPUs. The core uses no OpenMP, whose runtime is the plugins' to load. */
 #pragma once
 
-#include <stdint.h>
+#include "base/memory.h"
 
 typedef void (*km_range_fn)(void *context, int64_t begin, int64_t end);
 
@@ -9,3 +9,5 @@ typedef void (*km_range_fn)(void *context, int64_t begin, int64_t end);
 void km_parallel_for(int64_t count, int64_t grain, km_range_fn work, void *context);
 /* How many threads a loop can have. */
 int64_t km_parallel_threads(void);
+/* The CPUs that this process may use, as in "0-3,8". */
+const char *km_allowed_cpus(km_arena *arena);

@@ -2,6 +2,7 @@
 #include "loader/plugin.h"
 
 #include "base/clock.h"
+#include "base/parallel.h"
 #include "base/text.h"
 
 #include <dlfcn.h>
@@ -17,7 +18,7 @@ static const void *no_extension(const char *name)
     return NULL;
 }
 
-static const km_host host = {sizeof host, KM_ABI_MAJOR, KM_ABI_MINOR, log_line, km_now_ns, no_extension};
+static km_host host = {sizeof host, KM_ABI_MAJOR, KM_ABI_MINOR, log_line, km_now_ns, km_memory_available, NULL, no_extension};
 
 static km_status explain_dlopen(km_error *error)
 {
@@ -28,6 +29,8 @@ static km_status explain_dlopen(km_error *error)
 
 km_status km_plugin_load(km_arena *arena, const char *path, const km_plugin **plugin, km_error *error)
 {
+    if (!host.allowed_cpus)
+        host.allowed_cpus = km_allowed_cpus(arena);
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!library)
         return explain_dlopen(error);

@@ -2,6 +2,7 @@
 #include "machine/machine.h"
 
 #include "base/file.h"
+#include "base/parallel.h"
 #include "base/text.h"
 
 #include <gnu/libc-version.h>
@@ -16,7 +17,6 @@ static const struct {
     {"os", "/etc/os-release", "PRETTY_NAME="},
     {"microcode", "/proc/cpuinfo", "microcode"},
     {"online_cpus", CPU_FOLDER "online", ""},
-    {"allowed_cpus", "/proc/self/status", "Cpus_allowed_list:"},
     {"allowed_memory_nodes", "/proc/self/status", "Mems_allowed_list:"},
     {"cpu_quota", "/sys/fs/cgroup/cpu.max", ""},
     {"smt", CPU_FOLDER "smt/control", ""},
@@ -66,6 +66,7 @@ json_t *km_machine_facts(void)
     km_json_set_text(json, "kernel", km_format(&arena, "%s %s %s", names.sysname, names.release, names.machine));
     km_json_set_text(json, "glibc", gnu_get_libc_version());
     km_json_set_text(json, "cpu", km_cpu_name(&arena));
+    km_json_set_text(json, "allowed_cpus", km_allowed_cpus(&arena));
     for (size_t i = 0; i < KM_COUNT(facts); i++) {
         const char *value = field(&arena, facts[i].path, facts[i].key);
         if (*value || km_equal(facts[i].name, "governor"))

@@ -31,5 +31,5 @@ km_status km_market_read_header(km_source *source, km_arena *arena, km_market_he
 /* Fills piece->entries, which has room for an entry a line. */
 void km_market_parse(const km_market_header *header, char newline, km_market_piece *piece);
 /* Says what is wrong with a line at which km_market_parse() stopped. */
-void km_market_explain(const km_market_header *header, km_span line, km_arena *arena, km_error *error);
+km_status km_market_explain(const km_market_header *header, km_span line, km_arena *arena, km_error *error);
 km_status km_market_read(km_source *source, km_triplets *triplets, bool *real_part, km_error *error);

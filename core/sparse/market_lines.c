@@ -61,8 +61,6 @@ static inline bool take_entry(const km_market_header *header, struct cursor *cur
         return false;
     if ((header->numbers > 0 && !take_value(cursor, &entry->value)) || (header->numbers > 1 && !take_value(cursor, &imaginary)))
         return false;
-    if (header->symmetry == KM_SKEW && !header->array && entry->row == entry->column && entry->value != 0)
-        return false;
     return end_line(cursor);
 }
 
@@ -120,7 +118,7 @@ static km_status check_value(km_arena *arena, km_span word, km_error *error)
     return KM_FAIL(error, KM_BAD_INPUT, "%s is not a number%s", km_quote(arena, word), comma ? "; was the file written with a decimal comma?" : "");
 }
 
-static km_status check_line(const km_market_header *header, km_span line, km_arena *arena, km_error *error)
+km_status km_market_explain(const km_market_header *header, km_span line, km_arena *arena, km_error *error)
 {
     static const char *const layouts[2][3] = {{"ROW COLUMN", "ROW COLUMN VALUE", "ROW COLUMN REAL IMAGINARY"}, {"", "VALUE", "REAL IMAGINARY"}};
     const int indices = header->array ? 0 : 2, expected = indices + header->numbers;
@@ -136,11 +134,5 @@ static km_status check_line(const km_market_header *header, km_span line, km_are
                        count < expected ? "was the file cut short, or is the banner's field wrong?" : "is the banner's format or field wrong?");
     for (int i = 0; i < count; i++)
         KM_TRY(i < indices ? check_index(arena, words[i], i ? "column" : "row", i ? header->cols : header->rows, error) : check_value(arena, words[i], error));
-    return KM_OK;
-}
-
-void km_market_explain(const km_market_header *header, km_span line, km_arena *arena, km_error *error)
-{
-    if (check_line(header, line, arena, error) == KM_OK)
-        km_explain(error, "a skew-symmetric matrix has only zeros on its diagonal, but this entry is %s", km_quote(arena, line));
+    return KM_FAIL(error, KM_BAD_INPUT, "%s is not an entry", km_quote(arena, line));
 }

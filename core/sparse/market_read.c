@@ -97,8 +97,8 @@ static km_status accept_piece(struct reader *reader, const km_market_piece *piec
                          header->symmetry == KM_GENERAL ? "" : "; does the file hold both triangles?");
     if (!piece->fault.first)
         return KM_OK;
-    km_market_explain(header, piece->fault, &reader->triplets->arena, error);
-    return km_source_at(reader->source, line_in_piece(piece, piece->entries.count), KM_BAD_INPUT, error);
+    const km_status status = km_market_explain(header, piece->fault, &reader->triplets->arena, error);
+    return km_source_at(reader->source, line_in_piece(piece, piece->entries.count), status, error);
 }
 
 static km_status read_block(struct reader *reader, km_error *error)

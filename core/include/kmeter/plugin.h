@@ -22,6 +22,9 @@ typedef struct km_host {
     uint16_t abi_major, abi_minor;
     void (*log)(const char *line);
     uint64_t (*now_ns)(void); /* the monotonic clock that the core times with */
+    uint64_t (*memory_available)(void); /* bytes, within the machine's and the cgroup's limits */
+    /* As in "0-3,8". Read before any plugin loads, since loading OpenMP can narrow the set. */
+    const char *allowed_cpus;
     km_extension_fn extension;
 } km_host;
 
@@ -29,7 +32,7 @@ typedef struct km_device {
     uint32_t size;
     uint32_t reserved;
     const char *kind; /* "cpu", "gpu" or "accelerator" */
-    const char *name; /* as the driver gives it */
+    const char *name; /* as the driver gives it; for the id "cpu", NULL lets the core name it */
     const char *id;   /* the same under every API: a GPU's UUID; "cpu" for the host's processors */
 } km_device;
 

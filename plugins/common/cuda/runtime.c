@@ -1,0 +1,96 @@
+/* Memory, launches and timing on CUDA. */
+#include "cuda/runtime.h"
+
+#include "cuda/registry.h"
+
+static const km_cuda_entry *entries;
+
+const km_cuda_entry *km_cuda_register(const km_cuda_entry *entry)
+{
+    const km_cuda_entry *head = entries;
+    entries = entry;
+    return head;
+}
+
+km_status km_cuda_status(cudaError_t outcome, const char *call, km_error *error)
+{
+    if (outcome == cudaSuccess)
+        return KM_OK;
+    (void)cudaGetLastError();
+    const bool unbuilt = outcome == cudaErrorNoKernelImageForDevice || outcome == cudaErrorUnsupportedPtxVersion;
+    const km_status status = outcome == cudaErrorMemoryAllocation ? KM_OUT_OF_MEMORY : unbuilt || outcome == cudaErrorDevicesUnavailable ? KM_UNAVAILABLE : KM_ERROR;
+    return KM_FAIL(error, status, "%.*s: %s%s", (int)strcspn(call, "("), call, cudaGetErrorString(outcome), unbuilt ? "; rebuild with -DCMAKE_CUDA_ARCHITECTURES=native" : "");
+}
+
+km_status km_gpu_select(km_gpu *gpu, uint32_t value_bytes, km_error *error)
+{
+    (void)value_bytes;
+    return km_cuda_status(cudaSetDevice(((km_cuda *)gpu)->index), "cudaSetDevice", error);
+}
+
+km_status km_gpu_allocate(km_gpu *gpu, uint64_t bytes, void **buffer, km_error *error)
+{
+    (void)gpu;
+    return km_cuda_status(cudaMalloc(buffer, bytes), "cudaMalloc", error);
+}
+
+void km_gpu_free(void *buffer)
+{
+    (void)cudaFree(buffer);
+}
+
+static km_status copy(const km_cuda *cuda, void *target, const void *source, uint64_t bytes, km_error *error)
+{
+    KM_CUDA_TRY(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, cuda->stream), error);
+    return km_cuda_status(cudaStreamSynchronize(cuda->stream), "cudaStreamSynchronize", error);
+}
+
+km_status km_gpu_write(km_gpu *gpu, void *buffer, const void *source, uint64_t bytes, km_error *error)
+{
+    return copy((km_cuda *)gpu, buffer, source, bytes, error);
+}
+
+km_status km_gpu_read(km_gpu *gpu, void *buffer, void *target, uint64_t bytes, km_error *error)
+{
+    return copy((km_cuda *)gpu, target, buffer, bytes, error);
+}
+
+/* Setting the attribute also loads the kernel, which CUDA would leave for its first launch. */
+km_status km_gpu_prepare(km_gpu *gpu, km_gpu_launch *launch, km_error *error)
+{
+    const km_cuda_entry *entry = entries;
+    while (entry && !(entry->value_bytes == launch->value_bytes && strcmp(entry->name, launch->name) == 0))
+        entry = entry->next;
+    if (!entry)
+        return KM_FAIL(error, KM_ERROR, "the plugin has no CUDA kernel %s", launch->name);
+    launch->kernel = (void *)entry->function;
+    for (int i = 0; launch->arguments[i].size; i++)
+        launch->addresses[i] = &launch->arguments[i].buffer;
+    return km_cuda_status(cudaFuncSetAttribute(launch->kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, (int)gpu->local_bytes), "cudaFuncSetAttribute", error);
+}
+
+void km_gpu_release(km_gpu_launch *launch)
+{
+    launch->kernel = NULL;
+}
+
+static km_status enqueue(const km_cuda *cuda, km_gpu_work work, km_error *error)
+{
+    for (km_gpu_launch *launch = work.launches; launch < work.launches + work.launch_count; launch++)
+        KM_CUDA_TRY(cudaLaunchKernel(launch->kernel, (dim3){(unsigned)launch->groups, 1, 1}, (dim3){(unsigned)launch->threads, 1, 1}, launch->addresses, (size_t)launch->local_bytes, cuda->stream), error);
+    return work.enqueue ? work.enqueue(work.library, error) : KM_OK;
+}
+
+km_status km_gpu_run(km_gpu *gpu, km_gpu_work work, uint64_t iterations, double *device_ns, km_error *error)
+{
+    const km_cuda *cuda = (km_cuda *)gpu;
+    float elapsed_ms = 0;
+    KM_CUDA_TRY(cudaEventRecord(cuda->start, cuda->stream), error);
+    for (uint64_t i = 0; i < iterations; i++)
+        KM_TRY(enqueue(cuda, work, error));
+    KM_CUDA_TRY(cudaEventRecord(cuda->stop, cuda->stream), error);
+    KM_CUDA_TRY(cudaEventSynchronize(cuda->stop), error);
+    KM_CUDA_TRY(cudaEventElapsedTime(&elapsed_ms, cuda->start, cuda->stop), error);
+    *device_ns = 1e6 * elapsed_ms;
+    return KM_OK;
+}

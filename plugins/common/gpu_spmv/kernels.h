@@ -1,0 +1,42 @@
+/* Our SpMV kernels for CUDA and OpenCL. These files convert; kernels/ computes. */
+#pragma once
+
+#include "formats/csr.h"
+#include "gpu/task.h"
+
+extern const km_kernel km_gpu_csr_scalar, km_gpu_csr_vector, km_gpu_csr_merge, km_gpu_coo, km_gpu_ell, km_gpu_hyb, km_gpu_dia, km_gpu_sell, km_gpu_row_blocks, km_gpu_slices, km_gpu_column_blocks, km_gpu_auto;
+
+#define KM_GPU_SPMV_KERNELS &km_gpu_csr_scalar, &km_gpu_csr_vector, &km_gpu_csr_merge, &km_gpu_coo, &km_gpu_ell, &km_gpu_hyb, &km_gpu_dia, &km_gpu_sell, &km_gpu_row_blocks, &km_gpu_slices, &km_gpu_column_blocks, &km_gpu_auto
+
+#define KM_GPU_SPMV(builder, ...) KM_GPU_KERNEL("spmv", KM_SPMV_VERSION, builder, __VA_ARGS__)
+
+static inline const km_spmv *km_matrix_of(const km_gpu_task *task)
+{
+    return task->request->problem->data;
+}
+
+typedef struct km_gpu_csr {
+    km_gpu_argument offsets, columns, values;
+} km_gpu_csr;
+
+km_status km_gpu_upload_csr(km_gpu_task *task, km_gpu_csr *csr, km_error *error);
+
+/* What an int4 holds. */
+typedef struct km_quad {
+    int32_t x, y, z, w;
+} km_quad;
+
+/* Rows longer than this leave the tuned formats, and are cut into pieces; see kernels/reduce.cl. */
+enum { KM_LONG_ROW = 512, KM_PIECE_ARGUMENTS = 7 };
+
+/* Adds `launch` with a group more for each piece, and their arguments before its own. */
+km_status km_gpu_launch_with_pieces(km_gpu_task *task, km_gpu_launch launch, km_error *error);
+
+/* log2 of the lanes, up to 32, that leave each at most `depth` of a row's entries. */
+static inline int km_lane_bits(int64_t length, int64_t depth)
+{
+    int bits = 0;
+    while (bits < 5 && depth << bits < length)
+        bits++;
+    return bits;
+}

@@ -1,0 +1,69 @@
+/* What all shipped plugins use: the core's services, descriptor shorthands, and pools of memory. */
+#pragma once
+
+#include <kmeter/plugin.h>
+#include <stdbool.h>
+
+#define KM_LESSER(a, b) ((a) < (b) ? (a) : (b))
+#define KM_GREATER(a, b) ((a) > (b) ? (a) : (b))
+
+static inline int64_t km_divide_up(int64_t count, int64_t size)
+{
+    return (count + size - 1) / size;
+}
+
+static inline int64_t km_round_up(int64_t count, int64_t size)
+{
+    return km_divide_up(count, size) * size;
+}
+
+extern const km_host *km_services;
+extern const char *const km_both_precisions[];
+
+#define KM_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define KM_OPTIONS(...) ((const km_option *const[]){__VA_ARGS__, NULL})
+/* Each ends with the values that the conformance suite tries; NULL for the default alone. */
+#define KM_INTEGER_OPTION(name, fallback, least, most, help, ...) {sizeof(km_option), KM_INTEGER, name, help, fallback, least, most, NULL, KM_WORDS(__VA_ARGS__)}
+#define KM_CHOICE_OPTION(name, fallback, choices, help, ...) {sizeof(km_option), KM_CHOICE, name, help, fallback, 0, 0, choices, KM_WORDS(__VA_ARGS__)}
+
+/* Defines kmeter_plugin() from the members of a km_plugin. */
+#define KM_DEFINE_PLUGIN(...) \
+    static const km_plugin descriptor = {.size = sizeof(km_plugin), .abi_major = KM_ABI_MAJOR, .abi_minor = KM_ABI_MINOR, .compiler = KM_COMPILER, .flags = KM_FLAGS, __VA_ARGS__}; \
+    const km_plugin *kmeter_plugin(const km_host *host) \
+    { \
+        km_services = host; \
+        return &descriptor; \
+    }
+
+static inline int km_option_of(const km_case *task, const char *name)
+{
+    return (int)km_number(task->settings, name);
+}
+
+/* The number of a choice that is written as one. */
+int km_choice_number(const km_case *task, const char *name);
+
+typedef void (*km_fact_fn)(km_inventory *self, const char *key, const char *value);
+KM_PRINTF(4) void km_add_fact(km_inventory *inventory, km_fact_fn add, const char *key, const char *format, ...);
+KM_PRINTF(2) void km_set_detail(km_setup *setup, const char *format, ...);
+
+/* Owns arrays that are freed together. Starts zeroed; threads may share it. */
+typedef struct km_pool {
+    struct km_pool_block *blocks;
+    uint64_t bytes;
+    uint64_t refused_bytes; /* of a request that failed */
+} km_pool;
+
+/* Untouched memory, aligned to 64 bytes and on huge pages if large; or NULL. */
+void *km_pool_take(km_pool *pool, int64_t count, size_t size);
+/* KM_OUT_OF_MEMORY if any request has failed. */
+km_status km_pool_status(const km_pool *pool, km_error *error);
+void km_pool_free(km_pool *pool);
+
+/* Points `array` at `count` items, or returns from the calling function. */
+#define KM_TAKE_SIZED(pool, array, count, size, error) \
+    do { \
+        if (!((array) = km_pool_take(pool, count, size))) \
+            return (void)km_pool_status(pool, error), KM_OUT_OF_MEMORY; \
+    } while (0)
+#define KM_TAKE(pool, array, count, error) KM_TAKE_SIZED(pool, array, count, sizeof *(array), error)

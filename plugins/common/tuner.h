@@ -1,0 +1,31 @@
+/* `auto`: a kernel that sets up a few others, times each briefly, and becomes the fastest.
+ *
+ * A candidate is written "KERNEL OPTION=VALUE ...". The winner's text is the case's `detail`, and
+ * what later rounds replay. Options that it leaves out come from auto's own, or their defaults. */
+#pragma once
+
+#include "support.h"
+
+enum { KM_MOST_CANDIDATES = 16, KM_CANDIDATE_BYTES = 96 };
+
+typedef struct km_candidates {
+    char texts[KM_MOST_CANDIDATES][KM_CANDIDATE_BYTES];
+    int count;
+} km_candidates;
+
+KM_PRINTF(2) void km_propose(km_candidates *candidates, const char *format, ...);
+
+/* The km_kernel.data of an `auto`. */
+typedef struct km_tuner {
+    const km_kernel *const *kernels;
+    void (*propose)(const km_case *task, km_candidates *candidates);
+} km_tuner;
+
+km_status km_tuner_setup(const km_case *task, km_setup *setup, km_error *error);
+km_status km_tuner_run(void *state, uint64_t iterations, km_timing *timing, km_error *error);
+km_status km_tuner_verify(void *state, void *output, km_error *error);
+void km_tuner_teardown(void *state);
+km_status km_tuner_write(void *state, uint32_t vector, const void *bytes, km_error *error);
+km_status km_tuner_evict(void *state, km_error *error);
+
+#define KM_TUNER_FUNCTIONS .setup = km_tuner_setup, .run = km_tuner_run, .verify = km_tuner_verify, .teardown = km_tuner_teardown, .write = km_tuner_write, .evict = km_tuner_evict

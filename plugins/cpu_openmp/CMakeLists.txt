@@ -1,0 +1,27 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+kmeter_plugin(cpu_openmp DEVICE cpu MISSING "${cpu_missing}"
+    WORKLOADS spmv=csr,csr_merge,coo,ell,hyb,dia,sell,slices,blocks,column_blocks,auto stream=stream
+    SOURCES ${sources} LIBRARIES kmeter_cpu kmeter_formats)
+if(cpu_missing)
+    return()
+endif()
+
+set(isas portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    list(APPEND isas avx2 avx512)
+endif()
+set(avx2_flags -mavx2 -mfma)
+set(avx512_flags ${avx2_flags} -mavx512f -mavx512vl -mavx512bw -mavx512dq)
+file(GLOB bodies CONFIGURE_DEPENDS bodies/*.c)
+foreach(isa IN LISTS isas)
+    foreach(bits 32 64)
+        set(variant f${bits}_${isa})
+        math(EXPR bytes "${bits} / 8")
+        add_library(bodies_${variant} OBJECT ${bodies})
+        target_compile_definitions(bodies_${variant} PRIVATE KM_VARIANT=${variant} KM_ISA_${isa}
+                                   KM_VALUE_BYTES=${bytes})
+        target_compile_options(bodies_${variant} PRIVATE ${${isa}_flags})
+        target_link_libraries(bodies_${variant} PRIVATE kmeter_cpu)
+        target_link_libraries(cpu_openmp PRIVATE bodies_${variant})
+    endforeach()
+endforeach()

@@ -1,0 +1,20 @@
+/* The candidates of `auto` on the CPU. */
+#include "kernels.h"
+
+#include "formats/profile.h"
+#include "tuner.h"
+
+static void propose(const km_case *task, km_candidates *candidates)
+{
+    const km_spmv *matrix = task->problem->data;
+    const km_profile profile = km_profile_of(matrix);
+    km_propose(candidates, "slices");
+    if (profile.repeated > 0.2)
+        km_propose(candidates, "blocks");
+    if (profile.scatter > 0.3)
+        km_propose(candidates, "column_blocks");
+}
+
+static const km_tuner tuner = {(const km_kernel *const[]){KM_CPU_SPMV_KERNELS, NULL}, propose};
+
+const km_kernel km_cpu_auto = {.size = sizeof(km_kernel), .workload = "spmv", .workload_version = KM_SPMV_VERSION, .name = "auto", .help = "the fastest of ours in a short trial", .precisions = km_both_precisions, .options = KM_OPTIONS(&km_threads_option, &km_isa_option), .data = &tuner, KM_TUNER_FUNCTIONS};

@@ -1,0 +1,145 @@
+/* Writes the units of the packed format. */
+#include "packed.h"
+
+enum { MOST_LANES = 16 };
+
+struct lanes {
+    int64_t first[MOST_LANES], length[MOST_LANES];
+    int longest; /* which lane is */
+};
+
+static void add_unit(km_part *part, km_unit unit, int64_t words, int64_t values)
+{
+    if (part->units)
+        part->units[part->unit_count] = unit;
+    part->unit_count++;
+    part->word_count += words;
+    part->value_count += values;
+}
+
+static void set_kind(const km_packer *packer, km_unit *unit, int64_t least, int64_t most)
+{
+    unit->base = least <= most ? (int32_t)least : 0;
+    unit->kind = packer->packing.compact && most - unit->base < UINT16_MAX ? KM_NARROW : KM_WIDE;
+}
+
+/* A negative entry is padding. */
+static inline void write_index(const km_spmv *matrix, km_unit unit, int32_t *words, int64_t at, int64_t entry)
+{
+    const int32_t offset = entry < 0 ? -1 : matrix->columns[entry] - unit.base;
+    if (unit.kind == KM_NARROW)
+        ((uint16_t *)words)[at] = (uint16_t)offset;
+    else
+        words[at] = offset;
+}
+
+/* Whether every lane's columns are some of the longest lane's, moved along the diagonal. */
+static bool lies_on_diagonals(const km_spmv *matrix, const struct lanes *lanes, int count)
+{
+    const int32_t *pattern = matrix->columns + lanes->first[lanes->longest];
+    const int64_t steps = lanes->length[lanes->longest];
+    for (int lane = 0; lane < count; lane++) {
+        const int32_t *own = matrix->columns + lanes->first[lane];
+        int64_t found = 0;
+        for (int64_t step = 0; step < steps && found < lanes->length[lane] && step - found <= steps - lanes->length[lane]; step++)
+            found += own[found] - lane == pattern[step] - lanes->longest;
+        if (found < lanes->length[lane])
+            return false;
+    }
+    return steps > 0;
+}
+
+static void write_diagonals(km_packer *packer, km_unit unit, const struct lanes *lanes)
+{
+    km_part *part = packer->part;
+    const km_spmv *matrix = packer->matrix;
+    const int32_t *pattern = matrix->columns + lanes->first[lanes->longest];
+    int32_t *words = part->words + part->word_count;
+    for (int64_t step = 0; step < unit.length; step++) {
+        words[2 * step] = pattern[step] - lanes->longest - unit.base;
+        words[2 * step + 1] = 0;
+    }
+    for (int lane = 0; lane < packer->lanes; lane++)
+        for (int64_t step = 0, k = lanes->first[lane], end = k + lanes->length[lane]; step < unit.length; step++) {
+            const bool stored = k < end && matrix->columns[k] - lane == pattern[step] - lanes->longest;
+            km_place_value(matrix, stored ? k++ : -1, part->values, part->value_count + step * packer->lanes + lane);
+            words[2 * step + 1] |= stored << lane;
+        }
+}
+
+static void pack_diagonals(km_packer *packer, km_unit unit, const struct lanes *lanes)
+{
+    km_part *part = packer->part;
+    int64_t words = 2 * (int64_t)unit.length;
+    unit.kind = KM_DIAGONAL;
+    if (part->units) {
+        write_diagonals(packer, unit, lanes);
+        if (packer->shared_words == words && memcmp(part->words + packer->shared_at, part->words + part->word_count, (size_t)words * sizeof(int32_t)) == 0) {
+            unit.index_at = (uint32_t)packer->shared_at;
+            words = 0;
+        } else {
+            packer->shared_at = part->word_count;
+            packer->shared_words = words;
+        }
+    }
+    add_unit(part, unit, words, (int64_t)unit.length * packer->lanes);
+}
+
+static void write_slice(const km_packer *packer, km_unit unit, const int32_t *rows, const struct lanes *lanes)
+{
+    const km_part *part = packer->part;
+    int32_t *words = part->words + part->word_count;
+    for (int lane = 0; unit.listed && lane < packer->lanes; lane++)
+        ((uint16_t *)words)[lane] = (uint16_t)(lane < unit.rows ? rows[lane] - unit.first_row : 0);
+    words += unit.listed ? packer->lanes / 2 : 0;
+    for (int lane = 0; lane < packer->lanes; lane++)
+        for (int64_t step = 0, at = lane; step < unit.length; step++, at += packer->lanes) {
+            const int64_t entry = step < lanes->length[lane] ? lanes->first[lane] + step : -1;
+            write_index(packer->matrix, unit, words, at, entry);
+            km_place_value(packer->matrix, entry, part->values, part->value_count + at);
+        }
+}
+
+void km_pack_slice(km_packer *packer, int64_t first_row, const int32_t *rows, int count)
+{
+    const km_spmv *matrix = packer->matrix;
+    struct lanes lanes = {0};
+    km_unit unit = {.index_at = (uint32_t)packer->part->word_count, .rows = (uint8_t)count, .listed = count < packer->lanes};
+    int64_t least = matrix->cols, most = 0;
+    for (int lane = 0; lane < count; lane++) {
+        lanes.first[lane] = matrix->row_offsets[rows[lane]];
+        lanes.length[lane] = km_row_length(matrix, rows[lane]);
+        lanes.longest = lanes.length[lane] > lanes.length[lanes.longest] ? lane : lanes.longest;
+        unit.listed |= rows[lane] != rows[0] + lane;
+        if (lanes.length[lane]) {
+            least = KM_LESSER(least, matrix->columns[lanes.first[lane]]);
+            most = KM_GREATER(most, matrix->columns[lanes.first[lane] + lanes.length[lane] - 1]);
+        }
+    }
+    unit.first_row = unit.listed ? (int32_t)first_row : rows[0];
+    unit.length = (int32_t)lanes.length[lanes.longest];
+    set_kind(packer, &unit, least, most);
+    if (packer->packing.compact && !unit.listed && lies_on_diagonals(matrix, &lanes, count)) {
+        pack_diagonals(packer, unit, &lanes);
+        return;
+    }
+    if (packer->part->units)
+        write_slice(packer, unit, rows, &lanes);
+    const int64_t slots = (int64_t)unit.length * packer->lanes;
+    add_unit(packer->part, unit, (unit.listed ? packer->lanes / 2 : 0) + (unit.kind == KM_NARROW ? slots / 2 : slots), slots);
+}
+
+void km_pack_block(km_packer *packer, int64_t row, int rows, int64_t entry, int64_t length, bool carried)
+{
+    const km_spmv *matrix = packer->matrix;
+    km_part *part = packer->part;
+    km_unit unit = {.first_row = (int32_t)row, .length = (int32_t)length, .index_at = (uint32_t)part->word_count, .rows = (uint8_t)rows, .is_block = true, .carried = carried};
+    set_kind(packer, &unit, length ? matrix->columns[entry] : 1, length ? matrix->columns[entry + length - 1] : 0);
+    const int64_t padded = km_round_up(length, packer->lanes), size = matrix->value_bytes;
+    for (int64_t k = 0; part->units && k < padded; k++)
+        write_index(matrix, unit, part->words + part->word_count, k, k < length ? entry + k : -1);
+    for (int64_t k = 0, at = part->value_count; part->units && k < length; k += packer->lanes)
+        for (int64_t i = 0, run = KM_LESSER(packer->lanes, length - k); i < rows; i++, at += run)
+            memcpy((char *)part->values + at * size, (const char *)matrix->values + (entry + i * length + k) * size, (size_t)(run * size));
+    add_unit(part, unit, unit.kind == KM_NARROW ? padded / 2 : padded, length * rows);
+}

@@ -1,0 +1,6 @@
+/* opencl_memory: memory bandwidth on OpenCL. */
+#include "gpu/task.h"
+
+static const km_kernel *const kernels[] = {&km_gpu_stream, NULL};
+
+KM_DEFINE_PLUGIN(.name = "opencl_memory", .help = "memory bandwidth on OpenCL", .kernels = kernels, .variables = km_gpu_variables, .describe = km_gpu_describe, .open = km_gpu_open)
