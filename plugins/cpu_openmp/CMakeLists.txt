@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 kmeter_plugin(cpu_openmp DEVICE cpu MISSING "${cpu_missing}"
     WORKLOADS spmv=csr,csr_merge,coo,ell,hyb,dia,sell,slices,blocks,column_blocks,auto stream=stream
-    SOURCES ${sources} LIBRARIES kmeter_cpu kmeter_formats)
+    SOURCES ${sources} LIBRARIES kmeter_cpu)
 if(cpu_missing)
     return()
 endif()

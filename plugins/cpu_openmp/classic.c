@@ -10,22 +10,11 @@ static km_status start(km_cpu_task *task, km_classic **format, km_error *error)
     return KM_OK;
 }
 
-static km_status copy_csr(km_cpu_task *task, km_classic **format, km_error *error)
-{
-    const km_spmv *matrix = km_matrix_of(task);
-    int32_t *offsets = NULL;
-    KM_TRY(start(task, format, error));
-    KM_TRY(km_narrow_offsets(&task->pool, matrix, &offsets, error));
-    (*format)->offsets = offsets;
-    (*format)->columns = km_cpu_copy(task, matrix->columns, matrix->nnz * (int64_t)sizeof(int32_t));
-    (*format)->values = km_cpu_copy(task, matrix->values, matrix->nnz * task->value_bytes);
-    return KM_OK;
-}
-
 static km_status build_csr(km_cpu_task *task, km_setup *setup, km_error *error)
 {
     km_classic *format = NULL;
-    KM_TRY(copy_csr(task, &format, error));
+    KM_TRY(start(task, &format, error));
+    KM_TRY(km_cpu_copy_csr(task, &format->csr, error));
     return KM_CHOOSE_BODY(task, csr, setup, error);
 }
 
@@ -33,7 +22,8 @@ static km_status build_csr_merge(km_cpu_task *task, km_setup *setup, km_error *e
 {
     const km_spmv *matrix = km_matrix_of(task);
     km_classic *format = NULL;
-    KM_TRY(copy_csr(task, &format, error));
+    KM_TRY(start(task, &format, error));
+    KM_TRY(km_cpu_copy_csr(task, &format->csr, error));
     for (int thread = 0; thread <= task->threads; thread++)
         format->starts[thread] = km_merge_path(matrix, km_share(task, thread, matrix->rows + matrix->nnz, 1));
     task->carries_used = true;

@@ -9,7 +9,7 @@ extern const km_kernel km_cpu_csr, km_cpu_csr_merge, km_cpu_coo, km_cpu_ell, km_
 
 #define KM_CPU_SPMV_KERNELS &km_cpu_csr, &km_cpu_csr_merge, &km_cpu_coo, &km_cpu_ell, &km_cpu_hyb, &km_cpu_dia, &km_cpu_sell, &km_cpu_slices, &km_cpu_blocks, &km_cpu_column_blocks, &km_cpu_auto
 
-#define KM_ALL_BODIES(X) X(csr) X(csr_merge) X(coo) X(ell) X(hyb) X(dia) X(packed) X(column_blocks) X(stream)
+#define KM_ALL_BODIES(X) X(csr) X(csr_merge) X(coo) X(ell) X(hyb) X(dia) X(packed) X(packed_gathers) X(column_blocks) X(stream)
 
 #ifdef __x86_64__
 #define KM_FOR_EACH_ISA(name) km_##name##_portable, km_##name##_avx2, km_##name##_avx512
@@ -32,8 +32,7 @@ static inline const km_spmv *km_matrix_of(const km_cpu_task *task)
 /* The `format` of the classic kernels, each of which uses its own part. */
 typedef struct km_classic {
     int64_t rows, cols;
-    const int32_t *offsets, *columns;
-    const void *values;
+    km_cpu_csr_arrays csr;
     km_path_point *starts; /* threads + 1 */
     km_coo coo;
     km_sell ell;

@@ -121,7 +121,7 @@ static km_status build(km_cpu_task *task, km_packing means, km_setup *setup, km_
 {
     struct packing packing = {.task = task, .packing = means};
     km_pool scratch = {0};
-    KM_TRY(KM_CHOOSE_BODY(task, packed, setup, error));
+    KM_TRY(km_option_of(task->request, "gather") ? KM_CHOOSE_BODY(task, packed_gathers, setup, error) : KM_CHOOSE_BODY(task, packed, setup, error));
     KM_TAKE(&task->pool, packing.parts, task->threads, error);
     task->format = memset(packing.parts, 0, (size_t)task->threads * sizeof(km_part));
     packing.room = 3 * window_of(&packing);
@@ -147,6 +147,8 @@ static km_status build_blocks(km_cpu_task *task, km_setup *setup, km_error *erro
     return build(task, (km_packing){window, 64 / task->value_bytes, true}, setup, error);
 }
 
-const km_kernel km_cpu_sell = KM_CPU_SPMV(build_sell, .name = "sell", .help = "SELL-C-sigma: a row a lane, sorted in windows", .options = KM_OPTIONS(&km_threads_option, &km_isa_option, &km_window_option, &km_max_padding_option));
-const km_kernel km_cpu_slices = KM_CPU_SPMV(build_slices, .name = "slices", .help = "SELL with narrow or implicit indices, long rows split", .options = KM_OPTIONS(&km_threads_option, &km_isa_option, &km_window_option));
-const km_kernel km_cpu_blocks = KM_CPU_SPMV(build_blocks, .name = "blocks", .help = "dense blocks of rows that have the same columns", .options = KM_OPTIONS(&km_threads_option, &km_isa_option));
+static const km_option gather = KM_CHOICE_OPTION("gather", "loads", KM_WORDS("loads", "instruction"), "how x is gathered", "loads", "instruction");
+
+const km_kernel km_cpu_sell = KM_CPU_SPMV(build_sell, .name = "sell", .help = "SELL-C-sigma: a row a lane, sorted in windows", .options = KM_OPTIONS(&km_threads_option, &km_isa_option, &gather, &km_window_option, &km_max_padding_option));
+const km_kernel km_cpu_slices = KM_CPU_SPMV(build_slices, .name = "slices", .help = "SELL with narrow or implicit indices, long rows split", .options = KM_OPTIONS(&km_threads_option, &km_isa_option, &gather, &km_window_option));
+const km_kernel km_cpu_blocks = KM_CPU_SPMV(build_blocks, .name = "blocks", .help = "dense blocks of rows that have the same columns", .options = KM_OPTIONS(&km_threads_option, &km_isa_option, &gather));

@@ -20,13 +20,13 @@ static void add_unit(km_part *part, km_unit unit, int64_t words, int64_t values)
 static void set_kind(const km_packer *packer, km_unit *unit, int64_t least, int64_t most)
 {
     unit->base = least <= most ? (int32_t)least : 0;
-    unit->kind = packer->packing.compact && most - unit->base < UINT16_MAX ? KM_NARROW : KM_WIDE;
+    unit->kind = packer->packing.compact && most - unit->base <= UINT16_MAX ? KM_NARROW : KM_WIDE;
 }
 
-/* A negative entry is padding. */
+/* Padding names the last entry of its row again. In an empty row that is -1, and takes the base. */
 static inline void write_index(const km_spmv *matrix, km_unit unit, int32_t *words, int64_t at, int64_t entry)
 {
-    const int32_t offset = entry < 0 ? -1 : matrix->columns[entry] - unit.base;
+    const int32_t offset = entry < 0 ? 0 : matrix->columns[entry] - unit.base;
     if (unit.kind == KM_NARROW)
         ((uint16_t *)words)[at] = (uint16_t)offset;
     else
@@ -95,7 +95,7 @@ static void write_slice(const km_packer *packer, km_unit unit, const int32_t *ro
     for (int lane = 0; lane < packer->lanes; lane++)
         for (int64_t step = 0, at = lane; step < unit.length; step++, at += packer->lanes) {
             const int64_t entry = step < lanes->length[lane] ? lanes->first[lane] + step : -1;
-            write_index(packer->matrix, unit, words, at, entry);
+            write_index(packer->matrix, unit, words, at, entry < 0 && lanes->length[lane] ? lanes->first[lane] + lanes->length[lane] - 1 : entry);
             km_place_value(packer->matrix, entry, part->values, part->value_count + at);
         }
 }
@@ -137,7 +137,7 @@ void km_pack_block(km_packer *packer, int64_t row, int rows, int64_t entry, int6
     set_kind(packer, &unit, length ? matrix->columns[entry] : 1, length ? matrix->columns[entry + length - 1] : 0);
     const int64_t padded = km_round_up(length, packer->lanes), size = matrix->value_bytes;
     for (int64_t k = 0; part->units && k < padded; k++)
-        write_index(matrix, unit, part->words + part->word_count, k, k < length ? entry + k : -1);
+        write_index(matrix, unit, part->words + part->word_count, k, entry + KM_LESSER(k, length - 1));
     for (int64_t k = 0, at = part->value_count; part->units && k < length; k += packer->lanes)
         for (int64_t i = 0, run = KM_LESSER(packer->lanes, length - k); i < rows; i++, at += run)
             memcpy((char *)part->values + at * size, (const char *)matrix->values + (entry + i * length + k) * size, (size_t)(run * size));

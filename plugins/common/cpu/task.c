@@ -1,6 +1,8 @@
 /* The vtable of every CPU kernel. */
 #include "cpu/task.h"
 
+#include "formats/csr.h"
+
 #include <omp.h>
 #include <stdlib.h>
 
@@ -27,6 +29,26 @@ void *km_cpu_copy(km_cpu_task *task, const void *source, int64_t bytes)
     return copy;
 }
 
+km_status km_cpu_copy_csr(km_cpu_task *task, km_cpu_csr_arrays *csr, km_error *error)
+{
+    const km_spmv *matrix = task->request->problem->data;
+    KM_TRY(km_narrow_offsets(&task->pool, matrix, &csr->offsets, error));
+    csr->columns = km_cpu_copy(task, matrix->columns, matrix->nnz * (int64_t)sizeof(int32_t));
+    csr->values = km_cpu_copy(task, matrix->values, matrix->nnz * task->value_bytes);
+    return km_pool_status(&task->pool, error);
+}
+
+static km_status write_zeros(km_cpu_task *task, km_error *error)
+{
+    return km_cpu_task_write(task, KM_OUTPUT, NULL, error);
+}
+
+km_status km_cpu_zero_output(km_cpu_task *task)
+{
+    task->call = write_zeros;
+    return KM_OK;
+}
+
 km_status km_cpu_task_setup(const km_case *request, km_setup *setup, km_error *error)
 {
     km_cpu_task *task = setup->state = calloc(1, sizeof *task);
@@ -42,8 +64,7 @@ km_status km_cpu_task_setup(const km_case *request, km_setup *setup, km_error *e
     KM_TRY(km_pool_status(&task->pool, error));
     const uint64_t vector_bytes = task->pool.bytes;
     KM_TRY(((const km_cpu_kernel *)request->kernel_data)->build(task, setup, error));
-    if (!task->call)
-        setup->memory_bytes = task->pool.bytes - vector_bytes;
+    setup->memory_bytes += task->pool.bytes - vector_bytes;
     return km_pool_status(&task->pool, error);
 }
 

@@ -1,5 +1,5 @@
 /* The vtable of every CPU kernel. A kernel supplies only its `build`, which converts the input and
- * sets either `body` or `call`. */
+ * sets either `body` or `call`. It adds to `memory_bytes` what is not in the task's pool. */
 #pragma once
 
 #include "cpu/team.h"
@@ -42,6 +42,16 @@ static inline int64_t km_share(const km_cpu_task *task, int thread, int64_t coun
 
 /* A copy in the task's pool whose pages the threads have touched in equal shares, or NULL. */
 void *km_cpu_copy(km_cpu_task *task, const void *source, int64_t bytes);
+
+typedef struct km_cpu_csr_arrays {
+    int32_t *offsets, *columns;
+    void *values;
+} km_cpu_csr_arrays;
+
+/* Such a copy of an SpMV task's matrix, with 32-bit offsets. */
+km_status km_cpu_copy_csr(km_cpu_task *task, km_cpu_csr_arrays *csr, km_error *error);
+/* Makes the task write zeros, for a library that refuses a matrix without entries. */
+km_status km_cpu_zero_output(km_cpu_task *task);
 
 km_status km_cpu_task_setup(const km_case *request, km_setup *setup, km_error *error);
 km_status km_cpu_task_run(void *state, uint64_t iterations, km_timing *timing, km_error *error);

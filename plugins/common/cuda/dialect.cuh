@@ -5,6 +5,8 @@ using real = KM_REAL;
 using uint = unsigned int;
 using ushort = unsigned short;
 
+#define KM_PTX
+#define OVERLOADED
 #define GROUP 256
 #define GROUPS_CAN_MEET 1
 #define THREAD ((int)threadIdx.x)
@@ -28,21 +30,16 @@ extern __shared__ __align__(16) char km_scratch[];
 #define KERNEL(name, ...) SIZED_KERNEL(GROUP, name, __VA_ARGS__)
 #define LARGE_KERNEL(name, ...) SIZED_KERNEL(1024, name, __VA_ARGS__)
 
-#define DEFINE_ONCE(type, suffix, constraint) \
-    DEVICE type once(const type *address) \
-    { \
-        type value; \
-        asm("ld.global.nc.L1::no_allocate." suffix " %0, [%1];" : "=" constraint(value) : "l"(address)); \
-        return value; \
-    }
-#if KM_VALUE_BYTES == 4
-DEFINE_ONCE(float, "f32", "f")
-#else
-DEFINE_ONCE(double, "f64", "d")
+/* Passing the pointer through keeps the compiler from moving its loads above the wait. */
+template <typename type> DEVICE type *when_ready(type *vector)
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" : "+l"(vector));
+    __builtin_assume(__isGlobal(vector));
 #endif
-DEFINE_ONCE(int, "s32", "r")
-DEFINE_ONCE(uint, "u32", "r")
-#define ONCE(address) once(address)
+    return vector;
+}
+#define WHEN_READY(vector) when_ready(vector)
 
 DEVICE real team_sum(real value, int lanes, real *)
 {

@@ -66,6 +66,10 @@ km_status km_gpu_prepare(km_gpu *gpu, km_gpu_launch *launch, km_error *error)
     launch->kernel = (void *)entry->function;
     for (int i = 0; launch->arguments[i].size; i++)
         launch->addresses[i] = &launch->arguments[i].buffer;
+    /* Code for a generation before Hopper has no wait in it, whatever it runs on. */
+    struct cudaFuncAttributes attributes;
+    KM_CUDA_TRY(cudaFuncGetAttributes(&attributes, launch->kernel), error);
+    launch->starts_early &= attributes.ptxVersion >= 90;
     return km_cuda_status(cudaFuncSetAttribute(launch->kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, (int)gpu->local_bytes), "cudaFuncSetAttribute", error);
 }
 
@@ -74,10 +78,21 @@ void km_gpu_release(km_gpu_launch *launch)
     launch->kernel = NULL;
 }
 
+static cudaError_t start(const km_cuda *cuda, km_gpu_launch *launch)
+{
+    const dim3 groups = {(unsigned)launch->groups, 1, 1}, threads = {(unsigned)launch->threads, 1, 1};
+#if CUDART_VERSION >= 11080
+    cudaLaunchAttribute early = {.id = cudaLaunchAttributeProgrammaticStreamSerialization, .val.programmaticStreamSerializationAllowed = 1};
+    if (launch->starts_early)
+        return cudaLaunchKernelExC(&(cudaLaunchConfig_t){groups, threads, (size_t)launch->local_bytes, cuda->stream, &early, 1}, launch->kernel, launch->addresses);
+#endif
+    return cudaLaunchKernel(launch->kernel, groups, threads, launch->addresses, (size_t)launch->local_bytes, cuda->stream);
+}
+
 static km_status enqueue(const km_cuda *cuda, km_gpu_work work, km_error *error)
 {
     for (km_gpu_launch *launch = work.launches; launch < work.launches + work.launch_count; launch++)
-        KM_CUDA_TRY(cudaLaunchKernel(launch->kernel, (dim3){(unsigned)launch->groups, 1, 1}, (dim3){(unsigned)launch->threads, 1, 1}, launch->addresses, (size_t)launch->local_bytes, cuda->stream), error);
+        KM_TRY(km_cuda_status(start(cuda, launch), "cudaLaunchKernel", error));
     return work.enqueue ? work.enqueue(work.library, error) : KM_OK;
 }
 

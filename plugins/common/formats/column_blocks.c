@@ -109,7 +109,7 @@ km_status km_column_blocks_build(km_pool *pool, const km_spmv *matrix, km_column
     KM_TRY(km_check_offsets(matrix->nnz, error));
     int64_t wanted = km_round_up(matrix->rows / shape.slots + 1, shape.workers);
     cut(&builder, wanted);
-    if (blocks->count > wanted)
+    for (int attempt = 0; attempt < 3 && blocks->count > wanted; attempt++)
         cut(&builder, wanted = km_round_up(blocks->count, shape.workers));
     KM_TAKE(pool, blocks->blocks, blocks->count + 1, error);
     cut(&builder, wanted);

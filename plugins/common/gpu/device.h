@@ -35,6 +35,7 @@ typedef struct km_gpu_launch {
     int64_t groups;
     int threads;
     int64_t local_bytes;
+    bool starts_early; /* where the device can; see WHEN_READY in opencl/dialect.cl */
     uint32_t value_bytes;
     km_gpu_argument arguments[KM_MOST_ARGUMENTS + 1];
     void *kernel;                       /* from km_gpu_prepare */

@@ -21,16 +21,18 @@ typedef struct km_gpu_csr {
 
 km_status km_gpu_upload_csr(km_gpu_task *task, km_gpu_csr *csr, km_error *error);
 
+extern const km_option km_early_option;
+
 /* What an int4 holds. */
 typedef struct km_quad {
     int32_t x, y, z, w;
 } km_quad;
 
-/* Rows longer than this leave the tuned formats, and are cut into pieces; see kernels/reduce.cl. */
+/* By default, longer rows leave the tuned formats and are cut into pieces; see kernels/reduce.cl. */
 enum { KM_LONG_ROW = 512, KM_PIECE_ARGUMENTS = 7 };
 
-/* Adds `launch` with a group more for each piece, and their arguments before its own. */
-km_status km_gpu_launch_with_pieces(km_gpu_task *task, km_gpu_launch launch, km_error *error);
+/* Adds `launch` with a group more for each piece of a longer row, and their arguments first. */
+km_status km_gpu_launch_with_pieces(km_gpu_task *task, int64_t longest_kept, km_gpu_launch launch, km_error *error);
 
 /* log2 of the lanes, up to 32, that leave each at most `depth` of a row's entries. */
 static inline int km_lane_bits(int64_t length, int64_t depth)

@@ -3,8 +3,10 @@
 
 enum { PIECE_DEPTH = 8 };
 
+const km_option km_early_option = KM_INTEGER_OPTION("early", "1", 0, 1, "on CUDA from Hopper on, 1 lets a launch load the matrix while the kernel before it ends", NULL);
+
 struct pieces {
-    int64_t count, slots, entries;
+    int64_t longest_kept, count, slots, entries;
     km_quad *pieces, *splits;
     int32_t *columns;
     char *values;
@@ -32,7 +34,7 @@ static void cut_rows(const km_gpu_task *task, struct pieces *cut)
     cut->count = cut->slots = cut->entries = 0;
     for (int64_t row = 0; row < matrix->rows; row++) {
         const int64_t length = km_row_length(matrix, row);
-        if (length <= KM_LONG_ROW)
+        if (length <= cut->longest_kept)
             continue;
         const int64_t parts = km_divide_up(length, (int64_t)task->gpu->group * PIECE_DEPTH);
         if (cut->pieces)
@@ -43,9 +45,9 @@ static void cut_rows(const km_gpu_task *task, struct pieces *cut)
     }
 }
 
-km_status km_gpu_launch_with_pieces(km_gpu_task *task, km_gpu_launch launch, km_error *error)
+km_status km_gpu_launch_with_pieces(km_gpu_task *task, int64_t longest_kept, km_gpu_launch launch, km_error *error)
 {
-    struct pieces cut = {0};
+    struct pieces cut = {.longest_kept = longest_kept};
     cut_rows(task, &cut);
     KM_TRY(km_check_offsets(cut.entries, error));
     KM_TAKE(&task->pool, cut.pieces, cut.count, error);

@@ -105,10 +105,10 @@ static km_status build(km_gpu_task *task, km_error *error)
 #pragma omp parallel for if (slots > KM_PARALLEL_ENTRIES)
     for (int64_t i = 0; i < builder.count; i++)
         fill(&builder, i);
-    return km_gpu_launch_with_pieces(task, (km_gpu_launch){"row_blocks", names[wide][depth == 8], builder.count, .local_bytes = km_gpu_scratch(task, depth + 1),
+    return km_gpu_launch_with_pieces(task, KM_LONG_ROW, (km_gpu_launch){"row_blocks", names[wide][depth == 8], builder.count, .local_bytes = km_gpu_scratch(task, depth + 1), .starts_early = km_option_of(task->request, "early"),
         KM_ARGUMENTS(KM_UPLOAD(task, builder.tiles, builder.count), KM_UPLOAD(task, builder.jobs, builder.job_count), KM_UPLOAD(task, builder.indices, slots), KM_UPLOAD(task, builder.high, wide ? slots : 0), KM_UPLOAD_VALUES(task, builder.values, slots), task->input, task->output)}, error);
 }
 
 static const km_option depth = KM_CHOICE_OPTION("depth", "4", KM_WORDS("4", "8"), "entries a thread", "4", "8");
 
-const km_kernel km_gpu_row_blocks = KM_GPU_SPMV(build, .name = "row_blocks", .help = "tiles of rows in one launch, long rows split", .options = KM_OPTIONS(&depth));
+const km_kernel km_gpu_row_blocks = KM_GPU_SPMV(build, .name = "row_blocks", .help = "tiles of rows in one launch, long rows split", .options = KM_OPTIONS(&depth, &km_early_option));

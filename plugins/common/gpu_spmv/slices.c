@@ -22,7 +22,7 @@ struct builder {
     const km_spmv *matrix;
     int32_t *order; /* NULL if rows keep theirs */
     struct slice *slices;
-    int64_t count, padded_count;
+    int64_t longest_kept, count, padded_count;
     int64_t steps, narrow_steps, wide_steps;
     km_quad *heads;
     int32_t *rows, *wide;
@@ -57,10 +57,10 @@ static void cut(struct builder *builder, int64_t window, int64_t depth)
     for (int64_t position = 0; position < matrix->rows;) {
         const int64_t longest = builder->order ? km_row_length(matrix, builder->order[position]) : 0;
         const int64_t end = builder->order ? KM_LESSER(km_round_up(position + 1, window), matrix->rows) : matrix->rows;
-        const int bits = km_lane_bits(longest, depth), rows = longest > KM_LONG_ROW ? 1 : (int)KM_LESSER(LANES >> bits, end - position);
-        if (longest <= KM_LONG_ROW && builder->slices)
+        const int bits = km_lane_bits(longest, depth), rows = longest > builder->longest_kept ? 1 : (int)KM_LESSER(LANES >> bits, end - position);
+        if (longest <= builder->longest_kept && builder->slices)
             builder->slices[builder->count] = (struct slice){.first = position, .rows = rows, .lane_bits = bits};
-        builder->count += longest <= KM_LONG_ROW;
+        builder->count += longest <= builder->longest_kept;
         position += rows;
     }
 }
@@ -162,6 +162,7 @@ static km_status lay_out(struct builder *builder, km_error *error)
 {
     km_gpu_task *task = builder->task;
     const int64_t window = km_option_of(task->request, "window"), depth = km_option_of(task->request, "depth");
+    builder->longest_kept = KM_GREATER(KM_LONG_ROW, LANES * depth);
     if (window > 1)
         KM_TRY(km_order_rows(&task->pool, builder->matrix, window, &builder->order, error));
     cut(builder, window, depth);
@@ -183,9 +184,9 @@ static km_status launch(const struct builder *builder, km_error *error)
     static const char *const names[2][2] = {{"plain_slices_4", "plain_slices_8"}, {"sorted_slices_4", "sorted_slices_8"}};
     km_gpu_task *task = builder->task;
     const int64_t lanes = builder->padded_count * LANES;
-    const km_gpu_launch launch = {"slices", names[builder->order != NULL][km_option_of(task->request, "depth") > 4], km_gpu_groups_for(task, lanes), .local_bytes = km_gpu_scratch(task, builder->order != NULL),
+    const km_gpu_launch launch = {"slices", names[builder->order != NULL][km_option_of(task->request, "depth") > 4], km_gpu_groups_for(task, lanes), .local_bytes = km_gpu_scratch(task, builder->order != NULL), .starts_early = km_option_of(task->request, "early"),
         KM_ARGUMENTS(builder->order ? KM_UPLOAD(task, builder->rows, lanes) : KM_INT(builder->matrix->rows), KM_UPLOAD(task, builder->heads, builder->padded_count), KM_UPLOAD(task, builder->narrow, builder->narrow_steps * LANES), KM_UPLOAD(task, builder->wide, builder->wide_steps * LANES), KM_UPLOAD_VALUES(task, builder->values, builder->steps * LANES), task->input, task->output)};
-    return builder->order ? km_gpu_launch_with_pieces(task, launch, error) : km_gpu_add_launch(task, launch);
+    return builder->order ? km_gpu_launch_with_pieces(task, builder->longest_kept, launch, error) : km_gpu_add_launch(task, launch);
 }
 
 static km_status build(km_gpu_task *task, km_error *error)
@@ -202,6 +203,6 @@ static km_status build(km_gpu_task *task, km_error *error)
     return launch(&builder, error);
 }
 
-static const km_option depth = KM_INTEGER_OPTION("depth", "8", 1, 512, "entries a thread; up to 8 are loaded at once", "4", "16");
+static const km_option depth = KM_INTEGER_OPTION("depth", "8", 1, 512, "entries a thread; up to 8 are loaded at once", "4", "100");
 
-const km_kernel km_gpu_slices = KM_GPU_SPMV(build, .name = "slices", .help = "slices with narrow or shared indices", .options = KM_OPTIONS(&km_window_option, &depth, &km_max_padding_option));
+const km_kernel km_gpu_slices = KM_GPU_SPMV(build, .name = "slices", .help = "slices with narrow or shared indices", .options = KM_OPTIONS(&km_window_option, &depth, &km_early_option, &km_max_padding_option));

@@ -4,6 +4,27 @@
 #define OUT(type) GLOBAL type *RESTRICT
 #define GLOBAL_THREAD (GROUP_ID * GROUP + THREAD)
 
+/* ONCE loads what no other thread will, and so leaves the first cache to x. */
+#ifdef KM_PTX
+#define DEFINE_ONCE(type, suffix, constraint) \
+    DEVICE OVERLOADED type once(GLOBAL const type *address) \
+    { \
+        type value; \
+        asm("ld.global.nc.L1::no_allocate." suffix " %0, [%1];" : "=" constraint(value) : "l"(address)); \
+        return value; \
+    }
+#if KM_VALUE_BYTES == 4
+DEFINE_ONCE(float, "f32", "f")
+#else
+DEFINE_ONCE(double, "f64", "d")
+#endif
+DEFINE_ONCE(int, "s32", "r")
+DEFINE_ONCE(uint, "u32", "r")
+#define ONCE(address) once(address)
+#else
+#define ONCE(address) (*(address))
+#endif
+
 /* Gives thread 0 the sum over the group. Needs a number of scratch a thread. */
 DEVICE real group_sum(real value, LOCAL real *scratch)
 {
@@ -44,6 +65,7 @@ DEVICE void multiply_piece(PIECE_PARAMETERS, IN(real) x, OUT(real) y, LOCAL real
         columns[j] = k < piece.z ? ONCE(long_columns + piece.y + k) : -1;
         values[j] = k < piece.z ? ONCE(long_values + piece.y + k) : 0;
     }
+    x = WHEN_READY(x);
     UNROLL
     for (int j = 0; j < PIECE_DEPTH; j++)
         sum += values[j] * (columns[j] >= 0 ? x[columns[j]] : 0);

@@ -31,6 +31,7 @@ DEVICE void multiply_tile(int depth, bool wide, int number, TILE_PARAMETERS, LOC
     }
     jobs += tile.y + THREAD;
     uint job = THREAD < tile.z ? ONCE(jobs) : 0, next = THREAD + GROUP < tile.z ? ONCE(jobs + GROUP) : 0;
+    x = WHEN_READY(x);
     UNROLL
     for (int j = 0; j < depth; j++)
         factors[j] *= x[index[j] >> 12 | (wide ? (uint)high[first + j * GROUP] << 20 : 0)];

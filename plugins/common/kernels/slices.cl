@@ -15,6 +15,7 @@ DEVICE real walk(int depth, bool is_narrow, int width, IN(ushort) narrow, IN(int
             offsets[j] = j >= left ? padding : is_narrow ? narrow[32 * j] : wide[32 * j];
             factors[j] = j >= left ? 0 : ONCE(values + 32 * j);
         }
+        x = WHEN_READY(x);
         UNROLL
         for (int j = 0; j < depth; j++)
             sum += factors[j] * (offsets[j] != padding ? x[offsets[j]] : 0);
@@ -38,7 +39,7 @@ DEVICE real lane_sum(int depth, int4 slice, IN(ushort) narrow, IN(int) wide, IN(
         const int row = GLOBAL_THREAD; \
         const real sum = lane_sum(depth, slices[row / 32], narrow, wide, values, x); \
         if (row < rows) \
-            y[row] = sum; \
+            WHEN_READY(y)[row] = sum; \
     } \
     KERNEL(sorted_slices_##depth, PIECE_PARAMETERS, IN(int) rows, SLICE_PARAMETERS) \
     { \
@@ -50,7 +51,7 @@ DEVICE real lane_sum(int depth, int4 slice, IN(ushort) narrow, IN(int) wide, IN(
         const int4 slice = slices[position / 32]; \
         const real sum = team_sum(lane_sum(depth, slice, narrow, wide, values, x), 1 << (slice.w & 7), SCRATCH); \
         if (row >= 0) \
-            y[row] = sum; \
+            WHEN_READY(y)[row] = sum; \
     }
 
 DEFINE_SLICES(4)

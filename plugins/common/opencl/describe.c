@@ -120,5 +120,6 @@ km_status km_gpu_open(uint32_t index, void **device, km_error *error)
     *opencl = (km_opencl){.gpu = limits_of(found), .device = found, .largest_buffer = (cl_ulong)device_number(found, CL_DEVICE_MAX_MEM_ALLOC_SIZE), .has_f64 = device_number(found, CL_DEVICE_DOUBLE_FP_CONFIG) != 0};
     const struct text extensions = device_text(found, CL_DEVICE_EXTENSIONS);
     opencl->gpu.has_wide_atomics = strstr(extensions.text, "cl_khr_int64_base_atomics") != NULL;
+    opencl->takes_ptx = strstr(extensions.text, "cl_nv_compiler_options") && device_number(found, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) >= 7;
     return start(opencl, error);
 }

@@ -1,7 +1,8 @@
 /* The words in which kernels/ is written, for OpenCL 1.2. Nothing here assumes a warp's size.
  *
  * The build defines KM_VALUE_BYTES, and GROUP, the threads of an ordinary group: a power of two
- * from 32 to 256. A LARGE_KERNEL is launched with THREADS of its own. */
+ * from 32 to 256. A LARGE_KERNEL is launched with THREADS of its own. KM_PTX is defined where the
+ * compiler takes NVIDIA's assembly. */
 #if KM_VALUE_BYTES == 8
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 typedef double real;
@@ -21,13 +22,15 @@ typedef float real;
 #define GLOBAL __global
 #define LOCAL __local
 #define RESTRICT restrict
+#define OVERLOADED __attribute__((overloadable))
 
 /* SCRATCH is the launch's local memory. */
 #define LARGE_KERNEL(name, ...) __kernel void name(__VA_ARGS__, __local real *SCRATCH)
 #define KERNEL(name, ...) __attribute__((reqd_work_group_size(GROUP, 1, 1))) LARGE_KERNEL(name, __VA_ARGS__)
 
-/* Loads what no other thread will. */
-#define ONCE(address) (*(address))
+/* A kernel that is launched with `starts_early` may run before the one ahead of it has ended. It can
+ * load its matrix, but must take x and y from this, which waits. OpenCL never starts one early. */
+#define WHEN_READY(vector) (vector)
 
 /* Sums over teams of `lanes` neighbours, a power of two up to 32 that divides the first's THREAD,
  * and gives the sum to the first. The whole group calls it, with a number of scratch a thread. */
@@ -56,7 +59,16 @@ typedef ulong real_bits;
 #define exchange_if atom_cmpxchg
 #endif
 
-#ifdef exchange_if
+#if defined(KM_PTX)
+DEVICE void local_add(LOCAL real *address, real value)
+{
+#if KM_VALUE_BYTES == 4
+    asm volatile("red.shared.add.f32 [%0], %1;" ::"l"((ulong)address), "f"(value) : "memory");
+#else
+    asm volatile("red.shared.add.f64 [%0], %1;" ::"l"((ulong)address), "d"(value) : "memory");
+#endif
+}
+#elif defined(exchange_if)
 DEVICE void local_add(LOCAL real *address, real value)
 {
     volatile LOCAL real_bits *bits = (volatile LOCAL real_bits *)address;

@@ -18,8 +18,8 @@ static km_status explain_build(const km_opencl *opencl, cl_program program, cons
 static km_status build(const km_opencl *opencl, const km_opencl_source *source, uint32_t value_bytes, cl_program *built, km_error *error)
 {
     const char *texts[] = {km_opencl_sources[0].text, km_opencl_sources[1].text, source->text};
-    char options[64];
-    (void)snprintf(options, sizeof options, "-DKM_VALUE_BYTES=%u -DGROUP=%d", value_bytes, opencl->gpu.group);
+    char options[128];
+    (void)snprintf(options, sizeof options, "-DKM_VALUE_BYTES=%u -DGROUP=%d %s", value_bytes, opencl->gpu.group, opencl->takes_ptx ? "-DKM_PTX" : "");
     cl_int outcome = CL_SUCCESS;
     cl_program program = clCreateProgramWithSource(opencl->context, sizeof texts / sizeof *texts, texts, NULL, &outcome);
     KM_TRY(km_opencl_status(outcome, "clCreateProgramWithSource", error));

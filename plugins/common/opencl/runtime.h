@@ -21,7 +21,7 @@ typedef struct km_opencl {
     cl_context context;
     cl_command_queue queue;
     cl_ulong largest_buffer;
-    bool has_f64;
+    bool has_f64, takes_ptx;
     cl_program programs[KM_MOST_SOURCES][2]; /* f32 and f64, once built */
 } km_opencl;
 

@@ -5,10 +5,10 @@ enum { STRIP_ROWS = 512 }; /* whose sums stay in the first cache */
 
 INLINE real sum_entries(const km_classic *format, const real *restrict x, int64_t first, int64_t last)
 {
-    const real *values = format->values;
+    const real *values = format->csr.values;
     real sum = 0;
     for (int64_t k = first; k < last; k++)
-        sum += values[k] * x[format->columns[k]];
+        sum += values[k] * x[format->csr.columns[k]];
     return sum;
 }
 
@@ -18,7 +18,7 @@ BODY(csr)
     const real *x = task->input;
     real *restrict y = task->output;
     for (int64_t row = km_share(task, thread, format.rows, 1), last = km_share(task, thread + 1, format.rows, 1); row < last; row++)
-        y[row] = sum_entries(&format, x, format.offsets[row], format.offsets[row + 1]);
+        y[row] = sum_entries(&format, x, format.csr.offsets[row], format.csr.offsets[row + 1]);
 }
 
 BODY(csr_merge)
@@ -28,8 +28,8 @@ BODY(csr_merge)
     const real *x = task->input;
     real *restrict y = task->output;
     int64_t entry = format.starts[thread].entry;
-    for (int64_t row = format.starts[thread].row; row < end.row; entry = format.offsets[++row])
-        y[row] = sum_entries(&format, x, entry, format.offsets[row + 1]);
+    for (int64_t row = format.starts[thread].row; row < end.row; entry = format.csr.offsets[++row])
+        y[row] = sum_entries(&format, x, entry, format.csr.offsets[row + 1]);
     task->carries[thread] = (km_carry){entry < end.entry ? end.row : -1, sum_entries(&format, x, entry, end.entry)};
 }
 

@@ -10,30 +10,31 @@ INLINE void fetch_ahead(const void *address, int bytes)
     __builtin_prefetch((const void *)((uintptr_t)address + (uintptr_t)bytes)); // NOLINT(performance-no-int-to-ptr)
 }
 
-INLINE vector x_of_step(int kind, const real *x, const int32_t *words, int64_t step)
+/* `kind` and `gathers` are constants wherever these are inlined. */
+INLINE vector x_of_step(int kind, bool gathers, const real *x, const int32_t *words, int64_t step)
 {
     if (kind == KM_DIAGONAL)
         return load_masked(x + words[2 * step], (uint32_t)words[2 * step + 1]);
     const int32_t *at = words + step * (kind == KM_NARROW ? LANES / 2 : LANES);
     fetch_ahead(at, AHEAD_BYTES / 2);
-    return kind == KM_NARROW ? gather_narrow(x, (const uint16_t *)at) : gather_wide(x, at);
+    return kind == KM_NARROW ? gather_narrow(gathers, x, (const uint16_t *)at) : gather_wide(gathers, x, (const uint32_t *)at);
 }
 
-INLINE vector sum_slice(int kind, int64_t steps, const int32_t *words, const real *values, const real *x)
+INLINE vector sum_slice(int kind, bool gathers, int64_t steps, const int32_t *words, const real *values, const real *x)
 {
     vector sum = zero();
     for (int64_t step = 0; step < steps; step++) {
         fetch_ahead(values + step * LANES, AHEAD_BYTES);
-        sum = multiply_add(load(values + step * LANES), x_of_step(kind, x, words, step), sum);
+        sum = multiply_add(load(values + step * LANES), x_of_step(kind, gathers, x, words, step), sum);
     }
     return sum;
 }
 
-INLINE void multiply_slice(km_unit unit, const int32_t *words, const real *values, const real *x, real *y)
+INLINE void multiply_slice(bool gathers, km_unit unit, const int32_t *words, const real *values, const real *x, real *y)
 {
     const uint16_t *rows = (const uint16_t *)words;
     words += unit.listed ? LANES / 2 : 0;
-    const vector sum = unit.kind == KM_NARROW ? sum_slice(KM_NARROW, unit.length, words, values, x) : unit.kind == KM_WIDE ? sum_slice(KM_WIDE, unit.length, words, values, x) : sum_slice(KM_DIAGONAL, unit.length, words, values, x);
+    const vector sum = unit.kind == KM_NARROW ? sum_slice(KM_NARROW, gathers, unit.length, words, values, x) : unit.kind == KM_WIDE ? sum_slice(KM_WIDE, gathers, unit.length, words, values, x) : sum_slice(KM_DIAGONAL, gathers, unit.length, words, values, x);
     if (!unit.listed) {
         store(y, sum);
         return;
@@ -49,7 +50,7 @@ INLINE void multiply_slice(km_unit unit, const int32_t *words, const real *value
             y[rows[lane]] = sums[lane];
 }
 
-INLINE void sum_block(int kind, int rows, int64_t length, const int32_t *words, const real *values, const real *x, real *y)
+INLINE void sum_block(int kind, bool gathers, int rows, int64_t length, const int32_t *words, const real *values, const real *x, real *y)
 {
     vector sums[KM_MOST_BLOCK_ROWS];
     const int64_t steps = length / LANES, rest = length % LANES;
@@ -57,14 +58,14 @@ INLINE void sum_block(int kind, int rows, int64_t length, const int32_t *words, 
     for (int i = 0; i < rows; i++)
         sums[i] = zero();
     for (int64_t step = 0; step < steps; step++) {
-        const vector factors = x_of_step(kind, x, words, step);
+        const vector factors = x_of_step(kind, gathers, x, words, step);
 #pragma GCC unroll 6
         for (int i = 0; i < rows; i++, values += LANES) {
             fetch_ahead(values, AHEAD_BYTES);
             sums[i] = multiply_add(load(values), factors, sums[i]);
         }
     }
-    const vector factors = rest ? x_of_step(kind, x, words, steps) : zero();
+    const vector factors = rest ? x_of_step(kind, gathers, x, words, steps) : zero();
 #pragma GCC unroll 6
     for (int i = 0; i < rows; i++, values += rest) {
         fetch_ahead(values, AHEAD_BYTES);
@@ -72,11 +73,11 @@ INLINE void sum_block(int kind, int rows, int64_t length, const int32_t *words, 
     }
 }
 
-INLINE void multiply_block(int kind, km_unit unit, const int32_t *words, const real *values, const real *x, real *y)
+INLINE void multiply_block(int kind, bool gathers, km_unit unit, const int32_t *words, const real *values, const real *x, real *y)
 {
 #define WITH_ROWS(rows) \
     case rows: \
-        sum_block(kind, rows, unit.length, words, values, x, y); \
+        sum_block(kind, gathers, rows, unit.length, words, values, x, y); \
         break
     switch (unit.rows) {
         WITH_ROWS(1);
@@ -90,22 +91,32 @@ INLINE void multiply_block(int kind, km_unit unit, const int32_t *words, const r
     }
 }
 
-BODY(packed)
+INLINE void multiply_part(bool gathers, const km_cpu_task *task, int thread)
 {
-    const km_part part = ((const km_part *)task->format)[thread];
-    const real *values = part.values, *x = task->input;
+    const km_part own = ((const km_part *)task->format)[thread];
+    const real *values = own.values, *x = task->input;
     real *y = task->output, carry = 0;
-    for (const km_unit *unit = part.units; unit < part.units + part.unit_count; unit++) {
-        const int32_t *words = part.words + unit->index_at;
+    for (const km_unit *unit = own.units; unit < own.units + own.unit_count; unit++) {
+        const int32_t *words = own.words + unit->index_at;
         fetch_ahead(unit, AHEAD_BYTES / 8);
         if (!unit->is_block)
-            multiply_slice(*unit, words, values, x + unit->base, y + unit->first_row);
+            multiply_slice(gathers, *unit, words, values, x + unit->base, y + unit->first_row);
         else if (unit->kind == KM_NARROW)
-            multiply_block(KM_NARROW, *unit, words, values, x + unit->base, unit->carried ? &carry : y + unit->first_row);
+            multiply_block(KM_NARROW, gathers, *unit, words, values, x + unit->base, unit->carried ? &carry : y + unit->first_row);
         else
-            multiply_block(KM_WIDE, *unit, words, values, x + unit->base, unit->carried ? &carry : y + unit->first_row);
+            multiply_block(KM_WIDE, gathers, *unit, words, values, x + unit->base, unit->carried ? &carry : y + unit->first_row);
         values += (int64_t)unit->length * (unit->is_block ? unit->rows : LANES);
     }
-    if (part.unit_count && part.units[part.unit_count - 1].carried)
-        task->carries[thread] = (km_carry){part.units[part.unit_count - 1].first_row, carry};
+    if (own.unit_count && own.units[own.unit_count - 1].carried)
+        task->carries[thread] = (km_carry){own.units[own.unit_count - 1].first_row, carry};
+}
+
+BODY(packed)
+{
+    multiply_part(false, task, thread);
+}
+
+BODY(packed_gathers)
+{
+    multiply_part(true, task, thread);
 }

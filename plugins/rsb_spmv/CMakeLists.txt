@@ -1,0 +1,11 @@
+find_path(RSB_INCLUDE_DIR rsb.h)
+find_library(RSB_LIBRARY rsb)
+set(missing "${cpu_missing}")
+if(NOT RSB_INCLUDE_DIR OR NOT RSB_LIBRARY)
+    set(missing "it was built without librsb. Install librsb-dev and rebuild")
+endif()
+kmeter_plugin(rsb_spmv DEVICE cpu MISSING "${missing}" WORKLOADS spmv=rsb,tuned
+    SOURCES plugin.c LIBRARIES kmeter_cpu "${RSB_LIBRARY}")
+if(NOT missing)
+    target_include_directories(rsb_spmv SYSTEM PRIVATE "${RSB_INCLUDE_DIR}")
+endif()
