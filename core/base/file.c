@@ -173,3 +173,8 @@ uint64_t km_file_bytes(const char *path)
     struct stat info;
     return stat(path, &info) == 0 ? (uint64_t)info.st_size : 0;
 }
+
+km_status km_make_executable(const char *path, km_error *error)
+{
+    return chmod(path, 0755) == 0 ? KM_OK : KM_FAIL_ERRNO(error, "change the mode of", path);
+}

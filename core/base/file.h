@@ -36,3 +36,4 @@ km_status km_file_replace(const char *path, km_write_fn write, const void *conte
 km_status km_file_flush(FILE *file, const char *path, km_error *error);
 /* 0 if there is no such file. */
 uint64_t km_file_bytes(const char *path);
+km_status km_make_executable(const char *path, km_error *error);

@@ -87,3 +87,8 @@ void km_sort(void *items, size_t count, size_t size, int (*compare)(const void *
     if (count > 1)
         qsort(items, count, size, compare);
 }
+
+int km_compare_doubles(const void *a, const void *b)
+{
+    return KM_COMPARE(*(const double *)a, *(const double *)b);
+}

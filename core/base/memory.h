@@ -66,3 +66,4 @@ __attribute__((returns_nonnull)) void *km_list_grow(km_arena *arena, void *items
 /* qsort, for any count. */
 void km_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 #define KM_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+int km_compare_doubles(const void *a, const void *b);

@@ -32,7 +32,7 @@ typedef struct km_command {
     km_status (*run)(km_arguments *arguments, int *exit_status, km_error *error);
 } km_command;
 
-extern const km_command km_run_command, km_list_command, km_info_command, km_convert_command, km_plugin_command;
+extern const km_command km_run_command, km_compare_command, km_list_command, km_info_command, km_convert_command, km_plugin_command;
 
 /* `words` follow the command's name. Sets `help` if they ask for it. */
 km_status km_arguments_parse(km_arguments *arguments, int count, char **words, bool *help, km_error *error);

@@ -108,7 +108,6 @@ static km_status print_json(const km_catalog *catalog, km_error *error)
         km_json_set(entry, "devices", json_array());
         json_object_update(entry, plugin->record);
         json_object_del(entry, "libraries");
-        json_object_del(entry, "workloads");
         json_array_append_new(plugins, entry);
         KM_EACH_LISTED(workload, plugin->declared->workloads)
             json_array_append_new(workloads, with_named_types(km_workload_dump(*workload), "generators", "keys"));

@@ -16,7 +16,7 @@ static km_status serve(km_arguments *arguments, int *exit_status, km_error *erro
 
 static const km_command worker_command = {.name = "worker", .operands = "", .details = "Serves 'kmeter run'.", .run = serve};
 
-static const km_command *const commands[] = {&km_run_command, &km_list_command, &km_info_command, &km_convert_command, &km_plugin_command, &worker_command, NULL};
+static const km_command *const commands[] = {&km_run_command, &km_compare_command, &km_list_command, &km_info_command, &km_convert_command, &km_plugin_command, &worker_command, NULL};
 
 static void print_overview(km_arena *arena, FILE *file)
 {
@@ -25,7 +25,7 @@ static void print_overview(km_arena *arena, FILE *file)
     KM_EACH_LISTED(command, commands)
         if ((*command)->summary)
             KM_TABLE_ROW(&table, km_format(arena, "%s %s", (*command)->name, (*command)->operands), (*command)->summary);
-    (void)fputs("kmeter measures compute kernels, and checks every result.\n\n", file);
+    (void)fputs("kmeter measures compute kernels, checks every result, and says what changed.\n\n", file);
     km_table_write(&table, file, "  ", false);
     (void)fputs("\nTry 'kmeter run stencil27:n=32'. 'kmeter COMMAND --help' lists a command's flags.\n"
                 "Exit status: 0 fine, 1 a case failed or got slower, 2 the request is wrong.\n", file);

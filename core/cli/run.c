@@ -10,8 +10,6 @@
 #include "cli/terminal.h"
 #include "workloads/workloads.h"
 
-#include <ctype.h>
-
 enum { EXIT_BY_SIGNAL = 128 };
 
 static bool is_config(const char *path)
@@ -74,18 +72,6 @@ static void print_plan(km_campaign *campaign)
     puts(". Nothing was measured.");
 }
 
-static const char *dated_folder(km_arena *arena, const char *name)
-{
-    char *safe = km_format(arena, "%.60s", name);
-    for (char *at = safe; *at; at++)
-        if (!isalnum((unsigned char)*at) && *at != '_')
-            *at = '-';
-    const char *stem = km_format(arena, "results/%s-%s", km_date_text(arena, "%Y-%m-%d-%H%M%S"), safe), *folder = stem;
-    for (int copy = 2; km_exists(folder); copy++)
-        folder = km_format(arena, "%s-%d", stem, copy);
-    return folder;
-}
-
 static km_status print_outcome(km_run *run, double seconds, int *exit_status, km_error *error)
 {
     size_t ok = 0, failed = 0, unread = 0;
@@ -109,13 +95,13 @@ static km_status run_campaign(km_arguments *arguments, km_campaign *campaign, km
     const km_node *root = NULL;
     KM_TRY(read_config(arguments, &root, error));
     if (folder)
-        KM_TRY(*folder ? km_run_check_new(folder, error) : KM_FAIL(error, KM_ERROR, "-o needs a folder's name"));
+        KM_TRY(km_run_check_new(folder, error));
     KM_TRY(km_campaign_plan(campaign, root, error));
     if (km_flag_value(arguments, "dry-run")) {
         print_plan(campaign);
         return KM_OK;
     }
-    folder = folder ? folder : dated_folder(&arguments->arena, campaign->config.name);
+    folder = folder ? folder : km_dated_folder(&arguments->arena, campaign->config.name);
     km_say("measuring %zu case%s into %s", campaign->plan.case_count, km_plural(campaign->plan.case_count), folder);
     km_catch_interrupts();
     KM_TRY(km_campaign_run(campaign, folder, error));

@@ -70,7 +70,7 @@ static void print_table(km_run *run, const km_row **rows, size_t count)
         const double spread = 100 * (row->time_hi_us / row->time_us - 1);
         KM_TABLE_ROW(&table, fastest ? "*" : "", km_row_kernel_label(arena, row), km_format(arena, "%s%s", row->precision, km_equal(row->cache, "cold") ? " cold" : ""),
                      devices ? device_label(arena, row) : "", environments ? row->environment : "", km_time_text(arena, 1e-6 * row->time_us),
-                     !isfinite(spread) ? "" : km_format(arena, spread < 9.95 ? "±%.1f%%" : "±%.0f%%", spread), row->gflops > 0 ? km_figure_text(arena, row->gflops) : "",
+                     !isfinite(spread) ? "" : spread >= 100 ? "wide" : km_format(arena, spread < 9.95 ? "±%.1f%%" : "±%.0f%%", spread), row->gflops > 0 ? km_figure_text(arena, row->gflops) : "",
                      row->gbytes_s > 0 ? km_figure_text(arena, row->gbytes_s) : "", km_time_text(arena, 1e-3 * row->setup_ms),
                      km_format(arena, "%s%s%s", row->detail, *row->detail && *row->flags ? "; " : "", row->flags))->marked = fastest;
     }

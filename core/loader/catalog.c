@@ -57,6 +57,11 @@ km_known_plugin km_known_plugin_new(km_arena *arena, const char *path, const jso
     km_json_set_text(plugin.record, "status", km_status_name(KM_OK));
     km_json_set_text(plugin.record, "compiler", plugin.declared->compiler);
     km_json_set_text(plugin.record, "flags", plugin.declared->flags);
+    km_json_set(plugin.record, "variables", km_json_strings(km_strings_of(plugin.declared->variables)));
+    km_strings workloads = {0};
+    KM_EACH_LISTED(workload, plugin.declared->workloads)
+        KM_APPEND(arena, workloads, (*workload)->name);
+    km_json_set(plugin.record, "workloads", km_json_strings(workloads));
     return plugin;
 }
 
@@ -103,6 +108,15 @@ void km_catalog_add_shipped(km_arena *arena, km_catalog *catalog)
     for (size_t i = 0; i < json_array_size(list); i++)
         add_shipped(arena, catalog, json_array_get(list, i));
     json_decref(list);
+}
+
+bool km_is_shipped(km_arena *arena, const char *name)
+{
+    km_catalog shipped = {0};
+    km_catalog_add_shipped(arena, &shipped);
+    const bool found = km_catalog_find(&shipped, name) != NULL;
+    km_catalog_free(&shipped);
+    return found;
 }
 
 void km_catalog_free(km_catalog *catalog)

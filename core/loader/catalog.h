@@ -41,4 +41,5 @@ void km_known_plugin_fail(km_arena *arena, km_known_plugin *plugin, km_status st
 void km_known_plugin_stock(km_arena *arena, km_known_plugin *plugin, json_t *inventory);
 /* Adds what the build's list says of the plugins that ship with kmeter but did not load. */
 void km_catalog_add_shipped(km_arena *arena, km_catalog *catalog);
+bool km_is_shipped(km_arena *arena, const char *name);
 void km_catalog_free(km_catalog *catalog);

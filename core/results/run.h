@@ -17,6 +17,8 @@ typedef struct km_run_writer {
     size_t extra_count;
 } km_run_writer;
 
+/* A name under results/ that is not taken. */
+const char *km_dated_folder(km_arena *arena, const char *name);
 /* Fails if the folder holds anything already. */
 km_status km_run_check_new(const char *folder, km_error *error);
 km_status km_run_create(km_run_writer *writer, const char *folder, km_strings extra_columns, km_error *error);

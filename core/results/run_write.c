@@ -1,21 +1,38 @@
 /* Writes a result folder. */
 #include "results/run.h"
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "results/csv.h"
 
+#include <ctype.h>
+
 enum { MOST_LOG_BYTES = 16 << 20 };
 
 static const char *const sample_columns[] = {"case_id", "environment", "round", "sample", "iterations", "time_us", "wall_us", NULL};
 
+const char *km_dated_folder(km_arena *arena, const char *name)
+{
+    char *safe = km_format(arena, "%.60s", name);
+    for (char *at = safe; *at; at++)
+        if (!isalnum((unsigned char)*at) && *at != '_')
+            *at = '-';
+    const char *stem = km_format(arena, "results/%s-%s", km_date_text(arena, "%Y-%m-%d-%H%M%S"), safe), *folder = stem;
+    for (int copy = 2; km_exists(folder); copy++)
+        folder = km_format(arena, "%s-%d", stem, copy);
+    return folder;
+}
+
 km_status km_run_check_new(const char *folder, km_error *error)
 {
+    if (!*folder)
+        return KM_FAIL(error, KM_ERROR, "the folder's name is empty");
     km_arena arena = {0};
     const bool taken = km_exists(folder) && (!km_is_folder(folder) || km_list_folder(&arena, folder).count);
     km_arena_free(&arena);
-    return taken ? KM_FAIL(error, KM_ERROR, "'%s' exists and is not an empty folder; a run is never overwritten, so name a new one", folder) : KM_OK;
+    return taken ? KM_FAIL(error, KM_ERROR, "'%s' exists and is not an empty folder; nothing is ever overwritten, so name a new one", folder) : KM_OK;
 }
 
 /* Of two runners that start on one folder, only one can create a file. */

@@ -50,6 +50,7 @@ km_status km_campaign_plan(km_campaign *campaign, const km_node *root, km_error 
 
 static km_status save(km_campaign *campaign, km_error *error)
 {
+    km_json_set(campaign->record, "control", km_control_summary(&campaign->control));
     return campaign->writer.folder ? km_run_save(&campaign->writer, campaign->record, error) : KM_OK;
 }
 
@@ -85,6 +86,7 @@ km_status km_campaign_run(km_campaign *campaign, const char *folder, km_error *e
 
 void km_campaign_free(km_campaign *campaign)
 {
+    km_control_free(&campaign->control);
     km_run_close(&campaign->writer);
     for (size_t i = 0; campaign->catalogs && i < campaign->config.environments.count; i++)
         km_catalog_free(&campaign->catalogs[i]);

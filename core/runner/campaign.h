@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/random.h"
+#include "machine/control.h"
 #include "plan/plan.h"
 #include "results/run.h"
 
@@ -31,6 +32,7 @@ typedef struct km_campaign {
 
     km_random random;
     km_progress progress;
+    km_control control;
     json_t *record;   /* run.json */
     json_t *contents; /* the planned inputs seen with each content */
     km_strings extra_columns;

@@ -65,6 +65,7 @@ static void take_turns(km_input_batch *batch, km_arena *arena, turn_list turns)
     for (size_t first = 0, last = 0; first < turns.count && !km_interrupt(); first = last) {
         for (; last < turns.count && turns.items[last].keys[1] == turns.items[first].keys[1]; last++)
             cases[last] = turns.items[last].state;
+        km_control_sample(&batch->campaign->control);
         km_measure_round(batch, cases + first, last - first);
     }
 }

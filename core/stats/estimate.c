@@ -7,17 +7,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-static int compare_values(const void *a, const void *b)
-{
-    return KM_COMPARE(*(const double *)a, *(const double *)b);
-}
-
 static double *sorted_copy(const double *values, size_t count)
 {
     double *sorted = km_alloc(count, sizeof *sorted);
     for (size_t i = 0; i < count; i++)
         sorted[i] = values[i];
-    km_sort(sorted, count, sizeof *sorted, compare_values);
+    km_sort(sorted, count, sizeof *sorted, km_compare_doubles);
     return sorted;
 }
 

@@ -2,7 +2,9 @@
 #include "cpu/task.h"
 #include "formats/csr.h"
 
+#include <dlfcn.h>
 #include <mkl.h>
+#include <omp.h>
 
 enum { EXPECTED_CALLS = 100000 };
 
@@ -58,9 +60,13 @@ static km_status build_optimized(km_cpu_task *task, km_setup *setup, km_error *e
     return KM_OK;
 }
 
-/* This must be MKL's first call, or it would bring an OpenMP runtime that we have not pinned. */
+/* MKL looks for OpenMP among the global symbols. If it finds none it loads a second runtime, whose
+ * threads all inherit the one CPU that this thread is pinned to. So publish ours before any call. */
 static km_status open_device(uint32_t index, void **device, km_error *error)
 {
+    Dl_info runtime = {0};
+    if (!dladdr((void *)omp_get_num_threads, &runtime) || !dlopen(runtime.dli_fname, RTLD_NOW | RTLD_NOLOAD | RTLD_GLOBAL))
+        return KM_FAIL(error, KM_ERROR, "cannot make MKL share this plugin's OpenMP runtime");
     (void)mkl_set_threading_layer(KM_MKL_THREADING);
     (void)mkl_set_interface_layer(MKL_INTERFACE_LP64);
     return km_cpu_open(index, device, error);

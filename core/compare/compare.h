@@ -1,0 +1,100 @@
+/* Pairs the cases of two runs, or of one run's levels, and judges what changed. */
+#pragma once
+
+#include "results/run.h"
+#include "stats/contrast.h"
+
+/* A run, or one environment of it. */
+typedef struct km_side {
+    const char *name;
+    const km_run *run;
+    const json_t *environment; /* in its run.json; may be NULL */
+} km_side;
+
+typedef struct km_difference {
+    const char *what, *old, *new;
+    km_strings plugins; /* that it can affect; none means all */
+    int suspicion;
+} km_difference;
+
+typedef KM_LIST(km_difference) km_differences;
+
+/* What is held against the baseline: the new run, or one value of the --by column. */
+typedef struct km_level {
+    km_side old, new;
+    km_differences differences; /* most suspicious first */
+    const char *trait;          /* that the slow cases share, or NULL */
+} km_level;
+
+typedef enum {
+    KM_BOTH_OK,
+    KM_NOW_FAILS,
+    KM_NOW_SKIPPED,
+    KM_NOW_ABSENT,
+    KM_NOW_PASSES,
+    KM_ONLY_NEW,
+    KM_NEVER_OK,
+    KM_FATE_COUNT
+} km_fate;
+
+typedef struct km_pair {
+    const km_row *old, *new; /* one may be NULL */
+    size_t level, group;
+    bool drifts; /* the two come from different campaigns */
+    km_fate fate;
+    km_change time, setup; /* if both are ok */
+} km_pair;
+
+/* A kernel in one precision and cache state on one device, over its inputs. */
+typedef struct km_group {
+    const km_row *example;
+    size_t level;
+    size_t measured;    /* pairs that are ok on both sides */
+    size_t offered;     /* and those that are ok in the baseline */
+    size_t verdicts[4]; /* of those measured */
+    const km_pair *worst;
+    km_change time, setup;
+} km_group;
+
+/* Starts zeroed, but for the first four. */
+typedef struct km_comparison {
+    double threshold;
+    bool allow_missing, strict;
+    const char *by; /* a column, or NULL for two runs */
+
+    km_arena arena;
+    KM_LIST(km_level) levels;
+    KM_LIST(km_pair) pairs;
+    KM_LIST(km_group) groups;
+    km_strings warnings, notes; /* shown before the verdict, and after it */
+    double slack;               /* by which the controls say that the host has moved */
+
+    size_t fates[KM_FATE_COUNT], verdicts[4];
+    bool fails; /* the gate */
+    const char *sentence;
+} km_comparison;
+
+/* Both fail if no case has a partner. */
+km_status km_pair_runs(km_comparison *comparison, const km_run *old, const km_run *new, km_error *error);
+/* `baseline` is a glob of the column's values, or NULL for the first. */
+km_status km_pair_levels(km_comparison *comparison, const km_run *run, const char *baseline, km_error *error);
+/* Fills in the rest. Call it again after replacing some pairs' rows. */
+void km_comparison_judge(km_comparison *comparison);
+
+/* Whether a slowdown is a finding, as it is between runs and between environments. */
+bool km_is_gate(const km_comparison *comparison);
+const char *km_fate_name(km_fate fate);
+
+static inline const km_row *km_pair_row(const km_pair *pair)
+{
+    return pair->new ? pair->new : pair->old;
+}
+
+/* A map from "KIND\nNAME\nPLUGIN" to a value, of all that a side's run.json says about it. */
+json_t *km_side_facts(km_side side);
+/* With `shared_only`, what only one side knows is no difference. */
+km_differences km_facts_differences(km_arena *arena, json_t *old, json_t *new, bool shared_only);
+
+typedef enum { KM_AS_TEXT, KM_AS_MARKDOWN, KM_AS_CSV, KM_AS_JSON } km_style;
+/* `all` lists every case, where text and Markdown would show the worst. */
+void km_comparison_write(km_comparison *comparison, FILE *file, km_style style, bool colour, bool all);

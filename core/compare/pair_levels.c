@@ -1,0 +1,172 @@
+/* Pairs the cases of one run that differ in one column only. */
+#include "compare/parts.h"
+
+#include "base/text.h"
+
+/* What each column that can be compared lets vary. The device is matched apart from the rest. */
+static const struct axis {
+    const char *name;
+    const char *const varying[4];
+} axes[] = {
+    {"environment", {"environment"}}, {"plugin", {"plugin"}}, {"kernel", {"plugin", "kernel", "options"}}, {"options", {"options"}}, {"precision", {"precision"}}, {"cache", {"cache"}}, {"values", {"values"}},
+    {"input", {"input"}}, {"device", {"host"}}, {"device_id", {"host"}}, {"host", {"host"}},
+};
+
+static const char *const case_columns[] = {"workload", "input", "values", "plugin", "kernel", "options", "precision", "cache", "environment", "host", NULL};
+
+struct pairing {
+    km_comparison *comparison;
+    const km_run *run;
+    const struct axis *axis;
+    const char *baseline;
+    km_strings values; /* of the column, in order */
+    bool *in_baseline; /* for each of them */
+    size_t *levels;    /* and its level, if it is not */
+    size_t *value_of;  /* each row */
+};
+
+static const char *value_text(const struct pairing *pairing, const km_row *row)
+{
+    if (km_equal(pairing->axis->name, "kernel"))
+        return km_row_kernel_label(&pairing->comparison->arena, row);
+    const char *text = km_row_text(row, km_row_column_named(pairing->axis->name));
+    return *text ? text : "(none)";
+}
+
+static bool fits_baseline(const struct pairing *pairing, const km_row *row, const char *text)
+{
+    if (km_matches(pairing->baseline, text))
+        return true;
+    return km_equal(pairing->axis->name, "kernel") && (km_matches(pairing->baseline, row->kernel) || km_matches(pairing->baseline, km_format(&pairing->comparison->arena, "%s/%s", row->plugin, row->kernel)));
+}
+
+/* Without a glob, the baseline is the first value that has a result. */
+static void read_values(struct pairing *pairing)
+{
+    km_arena *arena = &pairing->comparison->arena;
+    const size_t count = pairing->run->rows.count;
+    json_t *numbers = json_object();
+    bool chosen = false;
+    pairing->value_of = KM_NEW(arena, size_t, count);
+    pairing->in_baseline = KM_NEW(arena, bool, count);
+    pairing->levels = KM_NEW(arena, size_t, count);
+    for (size_t i = 0; i < count; i++) {
+        const km_row *row = &pairing->run->rows.items[i];
+        const char *text = value_text(pairing, row);
+        const size_t value = pairing->value_of[i] = km_number_of(numbers, text);
+        if (value == pairing->values.count) {
+            KM_APPEND(arena, pairing->values, text);
+            pairing->in_baseline[value] = pairing->baseline && fits_baseline(pairing, row, text);
+        }
+        if (!pairing->baseline && !chosen && (row->status == KM_OK || km_is_gate(pairing->comparison)))
+            chosen = pairing->in_baseline[value] = true;
+    }
+    json_decref(numbers);
+}
+
+static km_status add_levels(struct pairing *pairing, km_error *error)
+{
+    km_comparison *comparison = pairing->comparison;
+    km_strings bases = {0};
+    for (size_t i = 0; i < pairing->values.count; i++)
+        if (pairing->in_baseline[i])
+            KM_APPEND(&comparison->arena, bases, pairing->values.items[i]);
+    if (!bases.count && pairing->baseline)
+        return KM_FAIL(error, KM_ERROR, "no %s matches '%s'%s", comparison->by, pairing->baseline, km_suggest(&comparison->arena, pairing->baseline, pairing->values));
+    if (!bases.count || bases.count == pairing->values.count)
+        return KM_FAIL(error, KM_ERROR, "the run has no %s to hold against the baseline", comparison->by);
+    const char *name = bases.count == 1 ? bases.items[0] : km_format(&comparison->arena, "the best of %s", pairing->baseline);
+    for (size_t i = 0; i < pairing->values.count; i++) {
+        pairing->levels[i] = comparison->levels.count;
+        const char *value = pairing->values.items[i];
+        if (!pairing->in_baseline[i])
+            KM_APPEND(&comparison->arena, comparison->levels, {km_side_of(pairing->run, name, bases.items[0]), km_side_of(pairing->run, value, value)});
+    }
+    return KM_OK;
+}
+
+/* Between environments the id says it all, and holds even if a device is renamed or gone. */
+static const char *key_of(const struct pairing *pairing, const km_row *row)
+{
+    km_strings parts = {0};
+    if (km_is_gate(pairing->comparison))
+        return row->case_id;
+    KM_EACH_LISTED(name, case_columns)
+        if (!km_contains(km_strings_of(pairing->axis->varying), *name))
+            KM_APPEND(&pairing->comparison->arena, parts, km_row_text(row, km_row_column_named(*name)));
+    return km_join(&pairing->comparison->arena, parts, "\n");
+}
+
+static size_t value_of(const struct pairing *pairing, const km_row *row)
+{
+    return pairing->value_of[row - pairing->run->rows.items];
+}
+
+/* The baseline on the same device if there is one; then one that is ok; then the fastest. */
+static const km_row *partner_of(const struct pairing *pairing, km_keyed_rows peers, const km_row *row)
+{
+    const km_row *best = NULL;
+    int best_rank = -1;
+    KM_EACH(peer, peers) {
+        const km_row *other = peer->row;
+        const int rank = 2 * (row && km_equal(other->device_id, row->device_id)) + (other->status == KM_OK);
+        if (pairing->in_baseline[value_of(pairing, other)] && (rank > best_rank || (best && rank == best_rank && other->time_us < best->time_us))) {
+            best = other;
+            best_rank = rank;
+        }
+    }
+    return best;
+}
+
+/* Returns how many of the rows have a partner. */
+static size_t pair_peers(const struct pairing *pairing, km_keyed_rows peers)
+{
+    km_comparison *comparison = pairing->comparison;
+    const km_row *baseline = partner_of(pairing, peers, NULL);
+    bool *present = KM_NEW(&comparison->arena, bool, comparison->levels.count);
+    size_t paired = 0;
+    KM_EACH(peer, peers) {
+        const size_t value = value_of(pairing, peer->row);
+        if (pairing->in_baseline[value] || (!baseline && !km_is_gate(comparison)))
+            continue;
+        present[pairing->levels[value]] = true;
+        paired += baseline != NULL;
+        KM_APPEND(&comparison->arena, comparison->pairs, {.old = partner_of(pairing, peers, peer->row), .new = peer->row, .level = pairing->levels[value]});
+    }
+    for (size_t level = 0; baseline && km_is_gate(comparison) && level < comparison->levels.count; level++)
+        if (!present[level])
+            KM_APPEND(&comparison->arena, comparison->pairs, {.old = baseline, .level = level});
+    return paired;
+}
+
+static int compare_pairs(const void *left, const void *right)
+{
+    const km_pair *a = left, *b = right;
+    return a->level != b->level ? KM_COMPARE(a->level, b->level) : KM_COMPARE(km_pair_row(a), km_pair_row(b));
+}
+
+km_status km_pair_levels(km_comparison *comparison, const km_run *run, const char *baseline, km_error *error)
+{
+    struct pairing pairing = {.comparison = comparison, .run = run, .baseline = baseline};
+    km_strings names = {0};
+    for (const struct axis *axis = axes; axis < axes + KM_COUNT(axes); axis++) {
+        KM_APPEND(&comparison->arena, names, axis->name);
+        pairing.axis = km_equal(axis->name, comparison->by) ? axis : pairing.axis;
+    }
+    if (!pairing.axis)
+        return KM_FAIL(error, KM_ERROR, "--by cannot be '%s'%s", comparison->by, km_suggest(&comparison->arena, comparison->by, names));
+    read_values(&pairing);
+    KM_TRY(add_levels(&pairing, error));
+    km_keyed_rows rows = {0};
+    KM_EACH(row, run->rows)
+        KM_APPEND(&comparison->arena, rows, {key_of(&pairing, row), row});
+    KM_SORT(rows, km_compare_keyed_rows);
+    size_t paired = 0;
+    for (size_t first = 0, last = 0; first < rows.count; first = last) {
+        while (last < rows.count && km_equal(rows.items[last].key, rows.items[first].key))
+            last++;
+        paired += pair_peers(&pairing, (km_keyed_rows){rows.items + first, last - first});
+    }
+    KM_SORT(comparison->pairs, compare_pairs);
+    return paired ? KM_OK : KM_FAIL(error, KM_ERROR, "no case differs from one of the baseline in its %s alone", comparison->by);
+}
