@@ -3,6 +3,7 @@ project(kmeter VERSION 1.0.0 LANGUAGES C CXX)
 
 option(KMETER_CUDA "Build the CUDA plugins if the toolkit is found" ON)
 option(KMETER_OPENCL "Build the OpenCL plugins if the loader is found" ON)
+option(KMETER_VENDORS "Build the MKL and librsb plugins if their libraries are found" ON)
 option(KMETER_TESTS "Build the tests (needs Criterion)" OFF)
 option(KMETER_WERROR "Treat warnings as errors" OFF)
 option(KMETER_SANITIZE "Build with ASan and UBSan" OFF)

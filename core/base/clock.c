@@ -36,7 +36,8 @@ static double used_s(int who)
 {
     struct rusage usage = {0};
     (void)getrusage(who, &usage);
-    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) + 1e-6 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           1e-6 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
 }
 
 double km_foreign_cpu_s(void)
@@ -48,11 +49,14 @@ double km_foreign_cpu_s(void)
     (void)sched_getaffinity(0, sizeof allowed, &allowed);
     const km_strings lines = km_split(&arena, km_file_text(&arena, "/proc/stat"), "\n");
     KM_EACH(line, lines) {
-        if (!km_starts_with(*line, "cpu") || (*line)[3] == ' ' || !CPU_ISSET(strtol(*line + 3, NULL, 10), &allowed))
+        if (!km_starts_with(*line, "cpu") || (*line)[3] == ' ' ||
+            !CPU_ISSET(strtol(*line + 3, NULL, 10), &allowed))
             continue;
         const km_strings fields = km_split(&arena, *line, " ");
         for (size_t i = 0; i < fields.count; i++)
-            ticks += i == USER || i == NICE || i == SYSTEM || i == STEAL ? strtod(fields.items[i], NULL) : 0;
+            ticks += i == USER || i == NICE || i == SYSTEM || i == STEAL
+                         ? strtod(fields.items[i], NULL)
+                         : 0;
     }
     km_arena_free(&arena);
     return ticks / (double)sysconf(_SC_CLK_TCK) - used_s(RUSAGE_SELF) - used_s(RUSAGE_CHILDREN);

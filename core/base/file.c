@@ -99,7 +99,8 @@ km_status km_file_read(km_arena *arena, const char *path, size_t most_bytes, cha
         return KM_FAIL_ERRNO(error, "read", path);
     char *bytes = NULL;
     *length = 0;
-    for (size_t capacity = 4096; !feof(file) && !ferror(file) && *length <= most_bytes; capacity *= 2) {
+    for (size_t capacity = 4096; !feof(file) && !ferror(file) && *length <= most_bytes;
+         capacity *= 2) {
         bytes = km_realloc(bytes, capacity);
         *length += fread(bytes + *length, 1, capacity - *length, file);
     }

@@ -107,7 +107,8 @@ void km_json_set_status(json_t *object, km_status status, const km_error *error)
         return;
     km_error ended = *error;
     ended.message[sizeof ended.message - 1] = '\0';
-    km_json_set_text(object, "reason", *ended.message ? ended.message : "the plugin gave no reason");
+    km_json_set_text(object, "reason",
+                     *ended.message ? ended.message : "the plugin gave no reason");
 }
 
 km_status km_json_get_status(const json_t *object, km_error *error)

@@ -42,7 +42,8 @@ __attribute__((returns_nonnull)) void *km_list_grow(km_arena *arena, void *items
 
 /* Appends a zeroed item and gives its address. */
 #define KM_PUSH(arena, list)                                                                       \
-    ((list).items = km_list_grow(arena, (list).items, (list).count, sizeof(__typeof__(*(list).items))),       \
+    ((list).items =                                                                                \
+         km_list_grow(arena, (list).items, (list).count, sizeof(__typeof__(*(list).items))),       \
      &(list).items[(list).count++])
 
 /* Appends a value, which may itself be computed from the arena or the list. */
@@ -54,7 +55,7 @@ __attribute__((returns_nonnull)) void *km_list_grow(km_arena *arena, void *items
 
 /* Visits the address of each item. */
 #define KM_EACH(item, list)                                                                        \
-    for (__typeof__(*(list).items) *item = (list).items;                                             \
+    for (__typeof__(*(list).items) *item = (list).items;                                           \
          (list).count && item < (list).items + (list).count; item++)
 
 /* Visits the address of each pointer in a list that ends in NULL. */

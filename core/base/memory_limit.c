@@ -21,7 +21,8 @@ static const struct hierarchy {
     {":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss "},
 };
 
-/* The least that any cgroup above us has left. File pages can be reclaimed, so they count as free. */
+/* The least that any cgroup above us has left. File pages can be reclaimed, so they count as free.
+ */
 static uint64_t left_in(km_arena *arena, const struct hierarchy *kind)
 {
     const char *line = strstr(km_file_text(arena, "/proc/self/cgroup"), kind->line);
@@ -31,8 +32,10 @@ static uint64_t left_in(km_arena *arena, const struct hierarchy *kind)
     uint64_t left = UINT64_MAX;
     for (char *group = km_copy_n(arena, line, strcspn(line, "\n"));;) {
         const char *folder = km_format(arena, "%s%s", kind->root, group);
-        const uint64_t limit = number_in(arena, km_path(arena, folder, kind->limit), "", UINT64_MAX);
-        const uint64_t used = number_in(arena, km_path(arena, folder, "memory.stat"), kind->resident, 0);
+        const uint64_t limit =
+            number_in(arena, km_path(arena, folder, kind->limit), "", UINT64_MAX);
+        const uint64_t used =
+            number_in(arena, km_path(arena, folder, "memory.stat"), kind->resident, 0);
         left = KM_MIN(left, limit > used ? limit - used : 0);
         char *slash = strrchr(group, '/');
         if (!slash)

@@ -18,9 +18,9 @@ bool km_parse_number(const char *text, double *value)
 
 bool km_parse_duration(const char *text, double *seconds)
 {
-    static const struct unit units[] = {{"ns", 1e-9}, {"us", 1e-6}, {"µs", 1e-6}, {"ms", 1e-3},
-                                        {"s", 1},     {"m", 60},    {"min", 60},  {"h", 3600},
-                                        {"d", 86400}};
+    static const struct unit units[] = {{"ns", 1e-9}, {"us", 1e-6}, {"µs", 1e-6},
+                                        {"ms", 1e-3}, {"s", 1},     {"m", 60},
+                                        {"min", 60},  {"h", 3600},  {"d", 86400}};
     const char *unit = km_scan_double(text, text + strlen(text), seconds);
     if (!unit || !isfinite(*seconds) || *seconds < 0)
         return false;
@@ -67,7 +67,8 @@ const char *km_figure_text(km_arena *arena, double value)
 }
 
 /* In the largest of `units`, which grow by thousands, that leaves at least 1. */
-static const char *scaled_text(km_arena *arena, double value, const struct unit *units, size_t count)
+static const char *scaled_text(km_arena *arena, double value, const struct unit *units,
+                               size_t count)
 {
     size_t i = 0;
     while (i + 1 < count && value >= 999.5 * units[i].scale)

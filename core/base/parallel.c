@@ -55,7 +55,9 @@ const char *km_allowed_cpus(km_arena *arena)
         while (CPU_ISSET_S(last, bytes, set))
             last++;
         if (last > first)
-            KM_APPEND(arena, ranges, last > first + 1 ? km_format(arena, "%d-%d", first, last - 1) : km_format(arena, "%d", first));
+            KM_APPEND(arena, ranges,
+                      last > first + 1 ? km_format(arena, "%d-%d", first, last - 1)
+                                       : km_format(arena, "%d", first));
     }
     return km_join(arena, ranges, ",");
 }

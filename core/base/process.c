@@ -68,10 +68,12 @@ km_status km_process_start(km_process *process, const char *const *arguments, km
     int channel[2] = {-1, -1}, output[2] = {-1, -1};
     const pid_t parent = getpid();
     pid_t id = -1;
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) == 0 && pipe2(output, O_CLOEXEC) == 0)
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) == 0 &&
+        pipe2(output, O_CLOEXEC) == 0)
         id = fork();
     if (id == 0) {
-        int sources[] = {open("/dev/null", O_RDONLY | O_CLOEXEC), output[1], output[1], channel[1], shared};
+        int sources[] = {open("/dev/null", O_RDONLY | O_CLOEXEC), output[1], output[1], channel[1],
+                         shared};
         place_descriptors(sources, (int)KM_COUNT(sources));
         become_child(parent, arguments, variables);
     }
@@ -117,7 +119,8 @@ static void read_printed(km_process *process)
 static bool read_channel(km_process *process)
 {
     process->received = km_realloc(process->received, process->received_length + READ_BYTES);
-    const ssize_t got = read(process->channel, process->received + process->received_length, READ_BYTES);
+    const ssize_t got =
+        read(process->channel, process->received + process->received_length, READ_BYTES);
     process->received_length += got > 0 ? (size_t)got : 0;
     return got > 0;
 }
@@ -160,7 +163,8 @@ static int reap(km_process *process)
 static km_status explain_death(int wait_status, km_error *error)
 {
     if (WIFEXITED(wait_status))
-        return KM_FAIL(error, KM_CRASHED, "the process exited with status %d", WEXITSTATUS(wait_status));
+        return KM_FAIL(error, KM_CRASHED, "the process exited with status %d",
+                       WEXITSTATUS(wait_status));
     const int cause = WTERMSIG(wait_status);
     return KM_FAIL(error, KM_CRASHED, "the process died of signal %d (%s%s)", cause,
                    strsignal(cause), cause == SIGKILL ? "; was memory short?" : "");

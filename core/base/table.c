@@ -38,7 +38,8 @@ static size_t *measure(const km_table *table, size_t columns)
     return widths;
 }
 
-static void write_cells(const km_table *table, const km_table_row *row, const size_t *widths, FILE *file)
+static void write_cells(const km_table *table, const km_table_row *row, const size_t *widths,
+                        FILE *file)
 {
     size_t owed = 0; /* spaces, written only before more text */
     for (size_t column = 0; column < table->rows.items[0].cells.count; column++) {
@@ -75,7 +76,8 @@ const char *km_markdown_text(km_arena *arena, const char *text)
 {
     char *escaped = KM_NEW(arena, char, 2 * strlen(text) + 1), *end = escaped;
     for (const char *at = text; *at; *end++ = *at++) {
-        const bool inside_word = at > text && isalnum((unsigned char)at[-1]) && isalnum((unsigned char)at[1]);
+        const bool inside_word =
+            at > text && isalnum((unsigned char)at[-1]) && isalnum((unsigned char)at[1]);
         if (strchr("\\`*[]<>|&~#$@", *at) || (*at == '_' && !inside_word))
             *end++ = '\\';
     }
@@ -90,7 +92,8 @@ void km_table_write_markdown(const km_table *table, FILE *file)
     KM_EACH(row, table->rows) {
         for (size_t column = 0; column < columns; column++)
             if (widths[column])
-                (void)fprintf(file, "| %s ", km_markdown_text(table->arena, cell_at(table, row, column)));
+                (void)fprintf(file, "| %s ",
+                              km_markdown_text(table->arena, cell_at(table, row, column)));
         (void)fputs("|\n", file);
         if (row != table->rows.items)
             continue;

@@ -15,7 +15,8 @@ static size_t flag_count(const km_command *command)
     return count;
 }
 
-static km_status explain_flag(km_arguments *arguments, const char *word, bool lacks_value, km_error *error)
+static km_status explain_flag(km_arguments *arguments, const char *word, bool lacks_value,
+                              km_error *error)
 {
     km_arena *arena = &arguments->arena;
     km_strings names = {0};
@@ -24,7 +25,8 @@ static km_status explain_flag(km_arguments *arguments, const char *word, bool la
     if (lacks_value)
         return KM_FAIL(error, KM_ERROR, "%s needs a value", word);
     word = optopt && optopt < FIRST_FLAG ? km_format(arena, "-%c", optopt) : word;
-    return KM_FAIL(error, KM_ERROR, "'%s' has no flag '%s'%s", arguments->command->name, word, km_suggest(arena, word, names));
+    return KM_FAIL(error, KM_ERROR, "'%s' has no flag '%s'%s", arguments->command->name, word,
+                   km_suggest(arena, word, names));
 }
 
 /* Fills in the two forms of the table that getopt_long wants. */
@@ -34,14 +36,16 @@ static void describe_flags(const km_command *command, struct option *options, ch
     letters = stpcpy(letters, "-:h");
     for (size_t i = 0; i < count; i++) {
         const km_flag *flag = &command->flags[i];
-        options[i] = (struct option){flag->name, flag->value ? required_argument : no_argument, NULL, FIRST_FLAG + (int)i};
+        options[i] = (struct option){flag->name, flag->value ? required_argument : no_argument,
+                                     NULL, FIRST_FLAG + (int)i};
         if (flag->letter)
             letters += sprintf(letters, "%c%s", flag->letter, flag->value ? ":" : "");
     }
     options[count] = (struct option){"help", no_argument, NULL, 'h'};
 }
 
-km_status km_arguments_parse(km_arguments *arguments, int count, char **words, bool *help, km_error *error)
+km_status km_arguments_parse(km_arguments *arguments, int count, char **words, bool *help,
+                             km_error *error)
 {
     const km_command *command = arguments->command;
     struct option options[KM_MOST_FLAGS + 2] = {0};
@@ -59,8 +63,10 @@ km_status km_arguments_parse(km_arguments *arguments, int count, char **words, b
     }
     for (int i = optind - 1; i < count; i++)
         KM_APPEND(&arguments->arena, arguments->operands, words[i]);
-    if (!*help && (arguments->operands.count < command->least || arguments->operands.count > command->most))
-        return KM_FAIL(error, KM_ERROR, "usage: kmeter %s %s; 'kmeter %s --help' says more", command->name, command->operands, command->name);
+    if (!*help &&
+        (arguments->operands.count < command->least || arguments->operands.count > command->most))
+        return KM_FAIL(error, KM_ERROR, "usage: kmeter %s %s; 'kmeter %s --help' says more",
+                       command->name, command->operands, command->name);
     return KM_OK;
 }
 
@@ -84,8 +90,14 @@ void km_command_help(const km_command *command)
     km_table table = {.arena = &arena};
     KM_TABLE_ROW(&table, "flag", "does");
     for (const km_flag *flag = command->flags; flag->name; flag++)
-        KM_TABLE_ROW(&table, km_format(&arena, "%s--%s %s", flag->letter ? km_format(&arena, "-%c, ", flag->letter) : "    ", flag->name, flag->value ? flag->value : ""), flag->help);
-    printf("usage: kmeter %s %s%s\n\n%s\n%s", command->name, command->operands, table.rows.count > 1 ? " [FLAG...]" : "", command->details, table.rows.count > 1 ? "\n" : "");
+        KM_TABLE_ROW(&table,
+                     km_format(&arena, "%s--%s %s",
+                               flag->letter ? km_format(&arena, "-%c, ", flag->letter) : "    ",
+                               flag->name, flag->value ? flag->value : ""),
+                     flag->help);
+    printf("usage: kmeter %s %s%s\n\n%s\n%s", command->name, command->operands,
+           table.rows.count > 1 ? " [FLAG...]" : "", command->details,
+           table.rows.count > 1 ? "\n" : "");
     km_table_write(&table, stdout, "  ", false);
     km_arena_free(&arena);
 }

@@ -28,14 +28,17 @@ typedef struct km_command {
     const char *summary;  /* NULL hides the command */
     const char *details;
     km_flag flags[KM_MOST_FLAGS + 1];
-    /* A failure is printed, and is exit status 2. Otherwise `exit_status` counts; it starts at 0. */
+    /* A failure is printed, and is exit status 2. Otherwise `exit_status` counts; it starts at 0.
+     */
     km_status (*run)(km_arguments *arguments, int *exit_status, km_error *error);
 } km_command;
 
-extern const km_command km_run_command, km_compare_command, km_list_command, km_info_command, km_convert_command, km_plugin_command;
+extern const km_command km_run_command, km_compare_command, km_list_command, km_info_command,
+    km_convert_command, km_plugin_command;
 
 /* `words` follow the command's name. Sets `help` if they ask for it. */
-km_status km_arguments_parse(km_arguments *arguments, int count, char **words, bool *help, km_error *error);
+km_status km_arguments_parse(km_arguments *arguments, int count, char **words, bool *help,
+                             km_error *error);
 km_strings km_flag_values(const km_arguments *arguments, const char *name);
 /* The last value given, "" for a flag without one, or NULL. */
 const char *km_flag_value(const km_arguments *arguments, const char *name);

@@ -19,7 +19,8 @@ static km_status read_threshold(km_arguments *arguments, double *threshold, km_e
     const char *text = km_flag_value(arguments, "threshold");
     text = text ? text : "5%";
     const bool percent = km_ends_with(text, "%");
-    if (!km_parse_number(km_copy_n(&arguments->arena, text, strlen(text) - percent), threshold) || *threshold < 0)
+    if (!km_parse_number(km_copy_n(&arguments->arena, text, strlen(text) - percent), threshold) ||
+        *threshold < 0)
         return KM_FAIL(error, KM_ERROR, "--threshold is a percentage such as 5%%, not '%s'", text);
     *threshold /= percent || *threshold >= 1 ? 100 : 1;
     return KM_OK;
@@ -27,28 +28,40 @@ static km_status read_threshold(km_arguments *arguments, double *threshold, km_e
 
 static km_status read_style(km_arguments *arguments, km_style *style, km_error *error)
 {
-    static const char *const names[] = {[KM_AS_TEXT] = "text", [KM_AS_MARKDOWN] = "markdown", [KM_AS_CSV] = "csv", [KM_AS_JSON] = "json", NULL};
+    static const char *const names[] = {[KM_AS_TEXT] = "text",
+                                        [KM_AS_MARKDOWN] = "markdown",
+                                        [KM_AS_CSV] = "csv",
+                                        [KM_AS_JSON] = "json",
+                                        NULL};
     const char *text = km_flag_value(arguments, "format");
     for (*style = KM_AS_TEXT; names[*style]; ++*style)
         if (!text || km_equal(text, names[*style]))
             return KM_OK;
-    return KM_FAIL(error, KM_ERROR, "--format cannot be '%s'%s", text, km_suggest(&arguments->arena, text, km_strings_of(names)));
+    return KM_FAIL(error, KM_ERROR, "--format cannot be '%s'%s", text,
+                   km_suggest(&arguments->arena, text, km_strings_of(names)));
 }
 
 static km_status read_flags(struct request *request, km_error *error)
 {
     km_arguments *arguments = request->arguments;
     km_comparison *comparison = &request->comparison;
-    const char *const folders[] = {km_flag_value(arguments, "repro"), km_flag_value(arguments, "output")};
+    const char *const folders[] = {km_flag_value(arguments, "repro"),
+                                   km_flag_value(arguments, "output")};
     comparison->by = km_flag_value(arguments, "by");
     comparison->allow_missing = km_flag_value(arguments, "allow-missing") != NULL;
     comparison->strict = km_flag_value(arguments, "strict") != NULL;
-    if (arguments->operands.count != (comparison->by ? 1 : 2) || (!comparison->by && km_flag_value(arguments, "baseline")))
-        return KM_FAIL(error, KM_ERROR, "compare takes two result folders, or one with --by COLUMN [--baseline GLOB], as in --by environment");
-    if (!km_is_gate(comparison) && (folders[0] || comparison->strict || km_flag_value(arguments, "confirm")))
-        return KM_FAIL(error, KM_ERROR, "--confirm, --repro and --strict need two runs, or --by environment");
+    if (arguments->operands.count != (comparison->by ? 1 : 2) ||
+        (!comparison->by && km_flag_value(arguments, "baseline")))
+        return KM_FAIL(error, KM_ERROR,
+                       "compare takes two result folders, or one with --by COLUMN [--baseline "
+                       "GLOB], as in --by environment");
+    if (!km_is_gate(comparison) &&
+        (folders[0] || comparison->strict || km_flag_value(arguments, "confirm")))
+        return KM_FAIL(error, KM_ERROR,
+                       "--confirm, --repro and --strict need two runs, or --by environment");
     if (folders[1] && !km_flag_value(arguments, "confirm"))
-        return KM_FAIL(error, KM_ERROR, "-o names the folder for --confirm; to save the comparison, redirect it");
+        return KM_FAIL(error, KM_ERROR,
+                       "-o names the folder for --confirm; to save the comparison, redirect it");
     for (size_t i = 0; i < KM_COUNT(folders); i++)
         if (folders[i])
             KM_TRY(km_run_check_new(folders[i], error));
@@ -63,11 +76,14 @@ static km_status judge(struct request *request, km_error *error)
     const char *folder = km_flag_value(arguments, "output");
     for (size_t i = 0; i < arguments->operands.count; i++)
         KM_TRY(km_run_read(arguments->operands.items[i], &request->runs[i], error));
-    KM_TRY(comparison->by ? km_pair_levels(comparison, request->runs, km_flag_value(arguments, "baseline"), error) : km_pair_runs(comparison, &request->runs[0], &request->runs[1], error));
+    KM_TRY(comparison->by ? km_pair_levels(comparison, request->runs,
+                                           km_flag_value(arguments, "baseline"), error)
+                          : km_pair_runs(comparison, &request->runs[0], &request->runs[1], error));
     km_comparison_judge(comparison);
     if (!km_flag_value(arguments, "confirm"))
         return KM_OK;
-    KM_TRY(km_confirm(comparison, folder ? folder : km_dated_folder(&arguments->arena, "confirm"), km_terminal_observer(), &request->confirmation, error));
+    KM_TRY(km_confirm(comparison, folder ? folder : km_dated_folder(&arguments->arena, "confirm"),
+                      km_terminal_observer(), &request->confirmation, error));
     km_progress_end();
     return KM_OK;
 }
@@ -79,14 +95,17 @@ static km_status serve(struct request *request, km_error *error)
     bool written = false;
     KM_TRY(read_flags(request, error));
     KM_TRY(judge(request, error));
-    km_comparison_write(comparison, stdout, request->style, km_use_colour(stdout), km_flag_value(request->arguments, "all") != NULL);
+    km_comparison_write(comparison, stdout, request->style, km_use_colour(stdout),
+                        km_flag_value(request->arguments, "all") != NULL);
     KM_EACH(warning, comparison->warnings)
         if (request->style == KM_AS_CSV)
             km_say("%s", *warning);
     if (!folder)
         return KM_OK;
     KM_TRY(km_write_repro(comparison, folder, &written, error));
-    km_say(written ? "%s/README.md is the bug report, and run.sh reproduces it" : "no case is slower or newly fails, so %s was not written", folder);
+    km_say(written ? "%s/README.md is the bug report, and run.sh reproduces it"
+                   : "no case is slower or newly fails, so %s was not written",
+           folder);
     return KM_OK;
 }
 
@@ -108,20 +127,28 @@ const km_command km_compare_command = {
     .least = 1,
     .most = 2,
     .summary = "say what got slower, by how much, and why",
-    .details = "Pairs the cases of two result folders, or those of one that differ only in a column: environment,\n"
-               "plugin, kernel, options, precision, cache, values, input, device, device_id or host. Between runs\n"
-               "or environments, it exits with 1 if a case got slower, fails, or is now skipped or absent.",
-    .flags = {
-        {"by", 0, "COLUMN", "compare within one run"},
-        {"baseline", 0, "GLOB", "with --by: the values to compare against, the best on each input; default: the first"},
-        {"threshold", 0, "PERCENT", "the smallest change that counts; default: 5%"},
-        {"format", 0, "NAME", "text, markdown, csv or json"},
-        {"all", 0, NULL, "list every case, not only the worst"},
-        {"allow-missing", 0, NULL, "pass although cases are now skipped or absent"},
-        {"strict", 0, NULL, "fail unless a loss of twice the threshold is ruled out for every kernel"},
-        {"confirm", 0, NULL, "measure the inconclusive cases again, with more rounds"},
-        {"output", 'o', "DIR", "the result folder of --confirm; default: a new dated one under results/"},
-        {"repro", 0, "DIR", "write a folder that reproduces the regression, with a bug report"},
-    },
+    .details = "Pairs the cases of two result folders, or those of one that differ only in a "
+               "column: environment,\n"
+               "plugin, kernel, options, precision, cache, values, input, device, device_id or "
+               "host. Between runs\n"
+               "or environments, it exits with 1 if a case got slower, fails, or is now skipped or "
+               "absent.",
+    .flags =
+        {
+            {"by", 0, "COLUMN", "compare within one run"},
+            {"baseline", 0, "GLOB",
+             "with --by: the values to compare against, the best on each input; default: the "
+             "first"},
+            {"threshold", 0, "PERCENT", "the smallest change that counts; default: 5%"},
+            {"format", 0, "NAME", "text, markdown, csv or json"},
+            {"all", 0, NULL, "list every case, not only the worst"},
+            {"allow-missing", 0, NULL, "pass although cases are now skipped or absent"},
+            {"strict", 0, NULL,
+             "fail unless a loss of twice the threshold is ruled out for every kernel"},
+            {"confirm", 0, NULL, "measure the inconclusive cases again, with more rounds"},
+            {"output", 'o', "DIR",
+             "the result folder of --confirm; default: a new dated one under results/"},
+            {"repro", 0, "DIR", "write a folder that reproduces the regression, with a bug report"},
+        },
     .run = compare,
 };

@@ -4,12 +4,16 @@
 #include "base/file.h"
 #include "sparse/matrix_file.h"
 
-static km_status check_output(km_arena *arena, const km_planned_input *input, const char *path, km_error *error)
+static km_status check_output(km_arena *arena, const km_planned_input *input, const char *path,
+                              km_error *error)
 {
     static const char *const packed[] = {".gz", ".bz2", ".xz", ".zst", ".zip", NULL};
     KM_EACH_LISTED(suffix, packed)
         if (km_ends_with(path, *suffix))
-            return KM_FAIL(error, KM_ERROR, "convert writes plain text, so '%s' would be misnamed; write to - and pipe it to a compressor", path);
+            return KM_FAIL(error, KM_ERROR,
+                           "convert writes plain text, so '%s' would be misnamed; write to - and "
+                           "pipe it to a compressor",
+                           path);
     if (*input->path && km_equal(km_path_real(arena, input->path), km_path_real(arena, path)))
         return KM_FAIL(error, KM_ERROR, "'%s' is the input; name another file", path);
     return KM_OK;
@@ -19,14 +23,17 @@ static km_status convert(km_arguments *arguments, int *exit_status, km_error *er
 {
     const char *path = arguments->operands.items[1];
     km_planned_inputs inputs = {0};
-    KM_TRY(km_find_matrices(&arguments->arena, (km_strings){arguments->operands.items, 1}, &inputs, error));
+    KM_TRY(km_find_matrices(&arguments->arena, (km_strings){arguments->operands.items, 1}, &inputs,
+                            error));
     if (inputs.count != 1)
-        return KM_FAIL(error, KM_ERROR, "'%s' stands for %zu matrices; name one", arguments->operands.items[0], inputs.count);
+        return KM_FAIL(error, KM_ERROR, "'%s' stands for %zu matrices; name one",
+                       arguments->operands.items[0], inputs.count);
     KM_TRY(check_output(&arguments->arena, inputs.items, path, error));
     km_matrix matrix = {0};
     km_status status = km_load_matrix(inputs.items, &matrix, error);
     if (status == KM_OK)
-        status = km_equal(path, "-") ? km_matrix_write(stdout, &matrix, error) : km_file_replace(path, km_matrix_write, &matrix, error);
+        status = km_equal(path, "-") ? km_matrix_write(stdout, &matrix, error)
+                                     : km_file_replace(path, km_matrix_write, &matrix, error);
     km_matrix_free(&matrix);
     *exit_status = KM_EXIT_FINE;
     return status;
@@ -38,6 +45,7 @@ const km_command km_convert_command = {
     .least = 2,
     .most = 2,
     .summary = "write a matrix as kmeter understood it",
-    .details = "Writes Matrix Market: general, coordinate, sorted by row, with 17 digits. OUT may be - for stdout.",
+    .details = "Writes Matrix Market: general, coordinate, sorted by row, with 17 digits. OUT may "
+               "be - for stdout.",
     .run = convert,
 };

@@ -11,14 +11,18 @@ static const char *with_defaults(km_arena *arena, km_options options, const char
 {
     km_strings parts = {0};
     KM_EACH_LISTED(option, options)
-        KM_APPEND(arena, parts, km_format(arena, "%s=%s", (*option)->name, (*option)->fallback ? (*option)->fallback : "?"));
+        KM_APPEND(arena, parts,
+                  km_format(arena, "%s=%s", (*option)->name,
+                            (*option)->fallback ? (*option)->fallback : "?"));
     return km_join(arena, parts, separator);
 }
 
 static void add_options(km_table *table, km_options options, km_strings *seen)
 {
     KM_EACH_LISTED(option, options) {
-        const char *range = km_option_range(table->arena, *option), *key = km_format(table->arena, "%s %s %s", (*option)->name, range, (*option)->help);
+        const char *range = km_option_range(table->arena, *option),
+                   *key =
+                       km_format(table->arena, "%s %s %s", (*option)->name, range, (*option)->help);
         if (!km_contains(*seen, key))
             KM_TABLE_ROW(table, (*option)->name, range, (*option)->help);
         km_add_once(table->arena, seen, key);
@@ -40,18 +44,25 @@ static void print_plugin(km_arena *arena, const km_known_plugin *plugin)
 {
     km_table kernels = {.arena = arena}, options = {.arena = arena};
     km_strings seen = {0};
-    puts(km_printable(arena, km_format(arena, "%s%s%s", plugin->name, *plugin->declared->help ? ": " : "", plugin->declared->help)));
+    puts(km_printable(arena,
+                      km_format(arena, "%s%s%s", plugin->name, *plugin->declared->help ? ": " : "",
+                                plugin->declared->help)));
     if (plugin->status != KM_OK)
         printf("  %s: %s\n", km_status_name(plugin->status), km_printable(arena, plugin->reason));
     print_facts(arena, "  ", json_object_get(plugin->record, "facts"));
     KM_EACH(device, plugin->devices) {
-        printf("  device %u (%s): %s\n", device->index, km_printable(arena, device->kind), km_printable(arena, device->name));
-        print_facts(arena, "    ", json_object_get(json_array_get(json_object_get(plugin->record, "devices"), device->index), "facts"));
+        printf("  device %u (%s): %s\n", device->index, km_printable(arena, device->kind),
+               km_printable(arena, device->name));
+        print_facts(arena, "    ",
+                    json_object_get(
+                        json_array_get(json_object_get(plugin->record, "devices"), device->index),
+                        "facts"));
     }
     KM_TABLE_ROW(&kernels, "kernel", "workload", "computes with", "defaults");
     KM_TABLE_ROW(&options, "option", "values", "sets");
     KM_EACH_LISTED(kernel, plugin->declared->kernels) {
-        KM_TABLE_ROW(&kernels, (*kernel)->name, (*kernel)->workload, (*kernel)->help, with_defaults(arena, (*kernel)->options, " "));
+        KM_TABLE_ROW(&kernels, (*kernel)->name, (*kernel)->workload, (*kernel)->help,
+                     with_defaults(arena, (*kernel)->options, " "));
         add_options(&options, (*kernel)->options, &seen);
     }
     km_table_write(&kernels, stdout, "  ", km_use_colour(stdout));
@@ -62,10 +73,15 @@ static void print_plugin(km_arena *arena, const km_known_plugin *plugin)
 static void print_workload(km_arena *arena, const km_workload *workload)
 {
     km_table table = {.arena = arena};
-    puts(km_printable(arena, km_format(arena, "workload %s: %s (%s)", workload->name, workload->help, km_join(arena, km_strings_of(workload->precisions), ", "))));
+    puts(
+        km_printable(arena, km_format(arena, "workload %s: %s (%s)", workload->name, workload->help,
+                                      km_join(arena, km_strings_of(workload->precisions), ", "))));
     KM_TABLE_ROW(&table, "generator (? is required, * is every value)", "makes");
     KM_EACH_LISTED(generator, workload->generators)
-        KM_TABLE_ROW(&table, km_format(arena, "%s:%s", (*generator)->name, with_defaults(arena, (*generator)->keys, ",")), (*generator)->help);
+        KM_TABLE_ROW(&table,
+                     km_format(arena, "%s:%s", (*generator)->name,
+                               with_defaults(arena, (*generator)->keys, ",")),
+                     (*generator)->help);
     km_table_write(&table, stdout, "  ", km_use_colour(stdout));
 }
 
@@ -82,10 +98,12 @@ static void print_text(km_arena *arena, const km_catalog *catalog)
 
 static void name_option_types(json_t *options)
 {
-    static const char *const types[] = {[KM_INTEGER] = "integer", [KM_REAL] = "real", [KM_CHOICE] = "choice", [KM_TEXT] = "text"};
+    static const char *const types[] = {
+        [KM_INTEGER] = "integer", [KM_REAL] = "real", [KM_CHOICE] = "choice", [KM_TEXT] = "text"};
     for (size_t i = 0; i < json_array_size(options); i++) {
         json_t *option = json_array_get(options, i);
-        km_json_set_text(option, "type", types[KM_MIN((size_t)km_json_number(option, "type", 0), KM_TEXT)]);
+        km_json_set_text(option, "type",
+                         types[KM_MIN((size_t)km_json_number(option, "type", 0), KM_TEXT)]);
     }
 }
 
@@ -93,7 +111,8 @@ static void name_option_types(json_t *options)
 static json_t *with_named_types(json_t *parent, const char *owners, const char *member)
 {
     for (size_t i = 0; i < json_array_size(json_object_get(parent, owners)); i++)
-        name_option_types(json_object_get(json_array_get(json_object_get(parent, owners), i), member));
+        name_option_types(
+            json_object_get(json_array_get(json_object_get(parent, owners), i), member));
     return parent;
 }
 
@@ -101,7 +120,8 @@ static km_status print_json(const km_catalog *catalog, km_error *error)
 {
     json_t *plugins = json_array(), *workloads = json_array();
     KM_EACH_LISTED(workload, km_builtin_workloads)
-        json_array_append_new(workloads, with_named_types(km_workload_dump(*workload), "generators", "keys"));
+        json_array_append_new(workloads,
+                              with_named_types(km_workload_dump(*workload), "generators", "keys"));
     KM_EACH(plugin, catalog->plugins) {
         json_t *entry = with_named_types(km_plugin_dump(plugin->declared), "kernels", "options");
         km_json_set_text(entry, "name", plugin->name);
@@ -110,7 +130,8 @@ static km_status print_json(const km_catalog *catalog, km_error *error)
         json_object_del(entry, "libraries");
         json_array_append_new(plugins, entry);
         KM_EACH_LISTED(workload, plugin->declared->workloads)
-            json_array_append_new(workloads, with_named_types(km_workload_dump(*workload), "generators", "keys"));
+            json_array_append_new(
+                workloads, with_named_types(km_workload_dump(*workload), "generators", "keys"));
     }
     json_t *all = json_pack("{soso}", "plugins", plugins, "workloads", workloads);
     const km_status status = km_json_write(stdout, all, error);
@@ -139,7 +160,8 @@ const km_command km_list_command = {
     .name = "list",
     .operands = "",
     .summary = "show plugins, devices, kernels, options and generators",
-    .details = "Shows what can run here, and for what cannot, why. KMETER_PLUGIN_PATH adds plugin folders.",
+    .details = "Shows what can run here, and for what cannot, why. KMETER_PLUGIN_PATH adds plugin "
+               "folders.",
     .flags = {{"json", 0, NULL, "print JSON"}},
     .run = list,
 };

@@ -14,9 +14,12 @@ static km_status serve(km_arguments *arguments, int *exit_status, km_error *erro
     return km_worker_serve(error);
 }
 
-static const km_command worker_command = {.name = "worker", .operands = "", .details = "Serves 'kmeter run'.", .run = serve};
+static const km_command worker_command = {
+    .name = "worker", .operands = "", .details = "Serves 'kmeter run'.", .run = serve};
 
-static const km_command *const commands[] = {&km_run_command, &km_compare_command, &km_list_command, &km_info_command, &km_convert_command, &km_plugin_command, &worker_command, NULL};
+static const km_command *const commands[] = {
+    &km_run_command,     &km_compare_command, &km_list_command, &km_info_command,
+    &km_convert_command, &km_plugin_command,  &worker_command,  NULL};
 
 static void print_overview(km_arena *arena, FILE *file)
 {
@@ -24,11 +27,15 @@ static void print_overview(km_arena *arena, FILE *file)
     KM_TABLE_ROW(&table, "command", "does");
     KM_EACH_LISTED(command, commands)
         if ((*command)->summary)
-            KM_TABLE_ROW(&table, km_format(arena, "%s %s", (*command)->name, (*command)->operands), (*command)->summary);
-    (void)fputs("kmeter measures compute kernels, checks every result, and says what changed.\n\n", file);
+            KM_TABLE_ROW(&table, km_format(arena, "%s %s", (*command)->name, (*command)->operands),
+                         (*command)->summary);
+    (void)fputs("kmeter measures compute kernels, checks every result, and says what changed.\n\n",
+                file);
     km_table_write(&table, file, "  ", false);
-    (void)fputs("\nTry 'kmeter run stencil27:n=32'. 'kmeter COMMAND --help' lists a command's flags.\n"
-                "Exit status: 0 fine, 1 a case failed or got slower, 2 the request is wrong.\n", file);
+    (void)fputs(
+        "\nTry 'kmeter run stencil27:n=32'. 'kmeter COMMAND --help' lists a command's flags.\n"
+        "Exit status: 0 fine, 1 a case failed or got slower, 2 the request is wrong.\n",
+        file);
 }
 
 static km_status find_command(km_arguments *arguments, const char *name, km_error *error)
@@ -40,10 +47,13 @@ static km_status find_command(km_arguments *arguments, const char *name, km_erro
         if ((*command)->summary)
             KM_APPEND(&arguments->arena, names, (*command)->name);
     }
-    return arguments->command ? KM_OK : KM_FAIL(error, KM_ERROR, "there is no command '%s'%s", name, km_suggest(&arguments->arena, name, names));
+    return arguments->command ? KM_OK
+                              : KM_FAIL(error, KM_ERROR, "there is no command '%s'%s", name,
+                                        km_suggest(&arguments->arena, name, names));
 }
 
-static km_status dispatch(km_arguments *arguments, int count, char **words, int *exit_status, km_error *error)
+static km_status dispatch(km_arguments *arguments, int count, char **words, int *exit_status,
+                          km_error *error)
 {
     static const char *const help_words[] = {"--help", "-h", "help", NULL};
     bool help = count && km_contains(km_strings_of(help_words), words[0]);
@@ -53,7 +63,8 @@ static km_status dispatch(km_arguments *arguments, int count, char **words, int 
         return KM_OK;
     }
     if (km_equal(words[0], "--version")) {
-        printf("kmeter %s (commit %s, plugin ABI %d.%d)\n", km_version, km_commit, KM_ABI_MAJOR, KM_ABI_MINOR);
+        printf("kmeter %s (commit %s, plugin ABI %d.%d)\n", km_version, km_commit, KM_ABI_MAJOR,
+               KM_ABI_MINOR);
         return KM_OK;
     }
     KM_TRY(find_command(arguments, words[help], error));

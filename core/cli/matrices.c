@@ -5,17 +5,24 @@
 #include "workloads/spmv/spmv.h"
 #include "workloads/workloads.h"
 
-km_status km_find_matrices(km_arena *arena, km_strings words, km_planned_inputs *inputs, km_error *error)
+km_status km_find_matrices(km_arena *arena, km_strings words, km_planned_inputs *inputs,
+                           km_error *error)
 {
     KM_EACH(word, words)
-        KM_TRY(km_expand_input(arena, &km_spmv_workload, km_scalar(arena, *word, km_argument_place(arena, "")), inputs, error));
+        KM_TRY(km_expand_input(arena, &km_spmv_workload,
+                               km_scalar(arena, *word, km_argument_place(arena, "")), inputs,
+                               error));
     km_distinguish_names(arena, *inputs);
     return KM_OK;
 }
 
 km_status km_load_matrix(const km_planned_input *input, km_matrix *matrix, km_error *error)
 {
-    const km_status status = km_spmv_load(&(km_input){.size = sizeof(km_input), .path = *input->path ? input->path : NULL, .generator = input->generator, .keys = input->keys}, matrix, error);
+    const km_status status = km_spmv_load(&(km_input){.size = sizeof(km_input),
+                                                      .path = *input->path ? input->path : NULL,
+                                                      .generator = input->generator,
+                                                      .keys = input->keys},
+                                          matrix, error);
     if (status == KM_OK && matrix->real_part)
         km_say("%s: %s", input->name, km_spmv_complex_warning);
     return *input->path ? status : km_at(input->name, status, error);

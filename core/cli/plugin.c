@@ -7,9 +7,9 @@
 #include "conformance/conformance.h"
 
 struct score {
-        const char *kernel, *device;
-        size_t passed, declined, failed;
-    };
+    const char *kernel, *device;
+    size_t passed, declined, failed;
+};
 
 struct findings {
     km_arena *arena;
@@ -29,7 +29,9 @@ static void add_row(void *context, const km_row *row)
         score = KM_PUSH(findings->arena, findings->scores);
         *score = (struct score){.kernel = kernel, .device = km_copy(findings->arena, row->device)};
     }
-    ++*(row->status == KM_OK ? &score->passed : km_status_is_skip(row->status) ? &score->declined : &score->failed);
+    ++*(row->status == KM_OK             ? &score->passed
+        : km_status_is_skip(row->status) ? &score->declined
+                                         : &score->failed);
     km_troubles_add(findings->arena, &findings->troubles, row);
 }
 
@@ -43,7 +45,12 @@ static km_status print_findings(const struct findings *findings, int *exit_statu
     KM_EACH(score, findings->scores) {
         good += score->passed && !score->failed;
         tried += score->passed + score->failed;
-        KM_TABLE_ROW(&table, score->kernel, score->device, km_format(arena, "%zu", score->passed), km_format(arena, "%zu", score->declined), km_format(arena, "%zu", score->failed), score->failed ? "FAILS" : score->passed ? "passes" : "ran nothing");
+        KM_TABLE_ROW(&table, score->kernel, score->device, km_format(arena, "%zu", score->passed),
+                     km_format(arena, "%zu", score->declined),
+                     km_format(arena, "%zu", score->failed),
+                     score->failed   ? "FAILS"
+                     : score->passed ? "passes"
+                                     : "ran nothing");
     }
     km_table_write(&table, stdout, "", km_use_colour(stdout));
     putchar('\n');
@@ -58,7 +65,9 @@ static km_status plugin(km_arguments *arguments, int *exit_status, km_error *err
     if (!km_equal(arguments->operands.items[0], "check"))
         return KM_FAIL(error, KM_ERROR, "usage: kmeter plugin check FILE.so");
     struct findings findings = {.arena = &arguments->arena};
-    km_conformance_request request = {arguments->operands.items[1], km_flag_values(arguments, "kernel"), km_flag_values(arguments, "set"), km_terminal_observer()};
+    km_conformance_request request = {arguments->operands.items[1],
+                                      km_flag_values(arguments, "kernel"),
+                                      km_flag_values(arguments, "set"), km_terminal_observer()};
     request.observer.context = &findings;
     request.observer.row = add_row;
     KM_TRY(km_conformance_run(&request, error));
@@ -72,11 +81,13 @@ const km_command km_plugin_command = {
     .least = 2,
     .most = 2,
     .summary = "run the conformance suite on a plugin",
-    .details = "Runs every kernel on its workload's awkward inputs, in each precision and on each device, and\n"
+    .details = "Runs every kernel on its workload's awkward inputs, in each precision and on each "
+               "device, and\n"
                "checks the results. A kernel may decline an input, but not all of them.",
-    .flags = {
-        {"kernel", 'k', "GLOB", "check only these kernels; may be repeated"},
-        {"set", 0, "KEY=VALUE", "override a config key, such as devices=gpu or timeout=10m"},
-    },
+    .flags =
+        {
+            {"kernel", 'k', "GLOB", "check only these kernels; may be repeated"},
+            {"set", 0, "KEY=VALUE", "override a config key, such as devices=gpu or timeout=10m"},
+        },
     .run = plugin,
 };

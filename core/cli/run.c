@@ -14,16 +14,20 @@ enum { EXIT_BY_SIGNAL = 128 };
 
 static bool is_config(const char *path)
 {
-    return km_ends_with(path, ".yaml") || km_ends_with(path, ".yml") || km_ends_with(path, ".json") || km_starts_with(path, "/dev/");
+    return km_ends_with(path, ".yaml") || km_ends_with(path, ".yml") ||
+           km_ends_with(path, ".json") || km_starts_with(path, "/dev/");
 }
 
-static const km_node *with_words(km_arena *arena, const km_node *root, const char *key, km_strings words)
+static const km_node *with_words(km_arena *arena, const km_node *root, const char *key,
+                                 km_strings words)
 {
     const km_node *place = km_argument_place(arena, "");
     km_node *list = km_node_new(arena, KM_LIST_NODE, place);
     KM_EACH(word, words)
         KM_APPEND(arena, list->items, km_scalar(arena, *word, place));
-    return words.count ? km_node_replace(arena, root, km_scalar(arena, key, place), words.count == 1 ? list->items.items[0] : list) : root;
+    return words.count ? km_node_replace(arena, root, km_scalar(arena, key, place),
+                                         words.count == 1 ? list->items.items[0] : list)
+                       : root;
 }
 
 /* A config may be followed by inputs, which replace its own. */
@@ -38,14 +42,18 @@ static km_status read_config(km_arguments *arguments, const km_node **root, km_e
     } else {
         KM_EACH_LISTED(workload, km_builtin_workloads)
             if (km_generator_in(*workload, inputs.items[0]))
-                *root = with_words(arena, *root, "workload", (km_strings){(const char **)&(*workload)->name, 1});
+                *root = with_words(arena, *root, "workload",
+                                   (km_strings){(const char **)&(*workload)->name, 1});
     }
     KM_EACH(input, inputs)
         if (is_config(*input))
-            return KM_FAIL(error, KM_ERROR, "a run takes one config, as its first argument, so '%s' is out of place", *input);
+            return KM_FAIL(error, KM_ERROR,
+                           "a run takes one config, as its first argument, so '%s' is out of place",
+                           *input);
     if ((*root)->kind != KM_MAP_NODE)
         return KM_OK; /* the config's checks say what is wrong */
-    *root = with_words(arena, with_words(arena, *root, "inputs", inputs), "kernels", km_flag_values(arguments, "kernel"));
+    *root = with_words(arena, with_words(arena, *root, "inputs", inputs), "kernels",
+                       km_flag_values(arguments, "kernel"));
     const km_strings assignments = km_flag_values(arguments, "set");
     KM_EACH(assignment, assignments)
         KM_TRY(km_node_override(arena, root, *assignment, error));
@@ -57,16 +65,24 @@ static void print_plan(km_campaign *campaign)
     km_arena *arena = &campaign->arena;
     km_table table = {.arena = arena};
     size_t skipped = 0;
-    KM_TABLE_ROW(&table, "input", "values", "kernel", "options", "precision", "cache", "device", "environment", "cannot run");
+    KM_TABLE_ROW(&table, "input", "values", "kernel", "options", "precision", "cache", "device",
+                 "environment", "cannot run");
     KM_EACH(input, campaign->plan.inputs)
         KM_EACH(listed, input->targets) {
             const km_target *target = *listed;
             skipped += target->status != KM_OK;
-            KM_TABLE_ROW(&table, input->name, input->values, km_format(arena, "%s/%s", target->plugin->name, target->kernel), target->options, target->precision, target->cache, target->device.name,
-                         campaign->config.environments.count > 1 ? campaign->config.environments.items[target->environment].name : "", target->reason);
+            KM_TABLE_ROW(&table, input->name, input->values,
+                         km_format(arena, "%s/%s", target->plugin->name, target->kernel),
+                         target->options, target->precision, target->cache, target->device.name,
+                         campaign->config.environments.count > 1
+                             ? campaign->config.environments.items[target->environment].name
+                             : "",
+                         target->reason);
         }
     km_table_write(&table, stdout, "", km_use_colour(stdout));
-    printf("\n%s case%s on %zu input%s", km_count_text(arena, (double)campaign->plan.case_count), km_plural(campaign->plan.case_count), campaign->plan.inputs.count, km_plural(campaign->plan.inputs.count));
+    printf("\n%s case%s on %zu input%s", km_count_text(arena, (double)campaign->plan.case_count),
+           km_plural(campaign->plan.case_count), campaign->plan.inputs.count,
+           km_plural(campaign->plan.inputs.count));
     if (skipped)
         printf(", of which %zu cannot run here", skipped);
     puts(". Nothing was measured.");
@@ -81,14 +97,21 @@ static km_status print_outcome(km_run *run, double seconds, int *exit_status, km
         unread += row->status == KM_BAD_INPUT;
     }
     km_print_summary(run);
-    printf("%zu ok, %zu failed, %zu skipped in %s.%s Results: %s\n", ok, failed, run->rows.count - ok - failed, km_span_text(&run->arena, seconds), ok ? " * marks the fastest." : "", km_printable(&run->arena, km_path(&run->arena, run->folder, "results.csv")));
-    *exit_status = km_interrupt() ? EXIT_BY_SIGNAL + km_interrupt() : failed ? KM_EXIT_FINDING : KM_EXIT_FINE;
+    printf("%zu ok, %zu failed, %zu skipped in %s.%s Results: %s\n", ok, failed,
+           run->rows.count - ok - failed, km_span_text(&run->arena, seconds),
+           ok ? " * marks the fastest." : "",
+           km_printable(&run->arena, km_path(&run->arena, run->folder, "results.csv")));
+    *exit_status = km_interrupt() ? EXIT_BY_SIGNAL + km_interrupt()
+                   : failed       ? KM_EXIT_FINDING
+                                  : KM_EXIT_FINE;
     if (km_interrupt())
         km_say("interrupted; the results hold what was measured so far");
-    return ok || failed > unread || km_interrupt() ? KM_OK : KM_FAIL(error, KM_ERROR, "nothing could run");
+    return ok || failed > unread || km_interrupt() ? KM_OK
+                                                   : KM_FAIL(error, KM_ERROR, "nothing could run");
 }
 
-static km_status run_campaign(km_arguments *arguments, km_campaign *campaign, km_run *run, int *exit_status, km_error *error)
+static km_status run_campaign(km_arguments *arguments, km_campaign *campaign, km_run *run,
+                              int *exit_status, km_error *error)
 {
     const double start_s = km_now_s();
     const char *folder = km_flag_value(arguments, "output");
@@ -102,7 +125,8 @@ static km_status run_campaign(km_arguments *arguments, km_campaign *campaign, km
         return KM_OK;
     }
     folder = folder ? folder : km_dated_folder(&arguments->arena, campaign->config.name);
-    km_say("measuring %zu case%s into %s", campaign->plan.case_count, km_plural(campaign->plan.case_count), folder);
+    km_say("measuring %zu case%s into %s", campaign->plan.case_count,
+           km_plural(campaign->plan.case_count), folder);
     km_catch_interrupts();
     KM_TRY(km_campaign_run(campaign, folder, error));
     km_progress_end();
@@ -126,14 +150,18 @@ const km_command km_run_command = {
     .least = 1,
     .most = SIZE_MAX,
     .summary = "measure a config, or some matrices on every kernel",
-    .details = "Measures each case, checks its result, and writes results.csv, samples.csv and run.json.\n"
-               "CONFIG ends in .yaml. An INPUT is a file, a folder or a generator such as stencil27:n=64;\n"
-               "inputs after a config replace its own.",
-    .flags = {
-        {"output", 'o', "DIR", "the result folder; default: a new dated one under results/"},
-        {"kernel", 'k', "GLOB", "kernels to run, such as 'cuda_spmv/*'; may be repeated"},
-        {"set", 0, "KEY=VALUE", "override a config key, such as precision=[f32,f64]; may be repeated"},
-        {"dry-run", 'n', NULL, "check the config and list its cases, without measuring"},
-    },
+    .details =
+        "Measures each case, checks its result, and writes results.csv, samples.csv and run.json.\n"
+        "CONFIG ends in .yaml. An INPUT is a file, a folder or a generator such as "
+        "stencil27:n=64;\n"
+        "inputs after a config replace its own.",
+    .flags =
+        {
+            {"output", 'o', "DIR", "the result folder; default: a new dated one under results/"},
+            {"kernel", 'k', "GLOB", "kernels to run, such as 'cuda_spmv/*'; may be repeated"},
+            {"set", 0, "KEY=VALUE",
+             "override a config key, such as precision=[f32,f64]; may be repeated"},
+            {"dry-run", 'n', NULL, "check the config and list its cases, without measuring"},
+        },
     .run = run_command,
 };

@@ -25,22 +25,29 @@ static int compare_rows(const void *left, const void *right)
 
 static bool same_input(const km_row *a, const km_row *b)
 {
-    return km_equal(a->input, b->input) && km_equal(a->values, b->values) && km_equal(a->workload, b->workload);
+    return km_equal(a->input, b->input) && km_equal(a->values, b->values) &&
+           km_equal(a->workload, b->workload);
 }
 
 static void print_heading(km_run *run, const km_row *row)
 {
     km_arena *arena = &run->arena;
-    const json_t *kinds = json_object_get(json_object_get(json_object_get(run->record, "workloads"), row->workload), "columns");
+    const json_t *kinds = json_object_get(
+        json_object_get(json_object_get(run->record, "workloads"), row->workload), "columns");
     km_strings parts = {0};
     KM_EACH(name, run->extra_columns) {
         double value = 0;
-        if (km_equal(km_json_get(kinds, *name), "trait") && km_parse_number(km_run_extra(run, row, *name), &value))
-            KM_APPEND(arena, parts, km_format(arena, "%s %s", *name, value == rint(value) ? km_count_text(arena, value) : km_figure_text(arena, value)));
+        if (km_equal(km_json_get(kinds, *name), "trait") &&
+            km_parse_number(km_run_extra(run, row, *name), &value))
+            KM_APPEND(arena, parts,
+                      km_format(arena, "%s %s", *name,
+                                value == rint(value) ? km_count_text(arena, value)
+                                                     : km_figure_text(arena, value)));
     }
     if (*row->values)
         KM_APPEND(arena, parts, km_format(arena, "%s values", row->values));
-    printf("%s%s%s\n", km_printable(arena, row->input), parts.count ? ": " : "", km_printable(arena, km_join(arena, parts, ", ")));
+    printf("%s%s%s\n", km_printable(arena, row->input), parts.count ? ": " : "",
+           km_printable(arena, km_join(arena, parts, ", ")));
 }
 
 /* A column is shown only where it tells rows apart. */
@@ -55,24 +62,37 @@ static bool varies(const km_row **rows, size_t count, const char *name)
 
 static const char *device_label(km_arena *arena, const km_row *row)
 {
-    return km_equal(row->device_id, "cpu") ? "CPU" : km_format(arena, "%.24s %.12s", row->device, row->device_id);
+    return km_equal(row->device_id, "cpu")
+               ? "CPU"
+               : km_format(arena, "%.24s %.12s", row->device, row->device_id);
 }
 
 static void print_table(km_run *run, const km_row **rows, size_t count)
 {
     km_arena *arena = &run->arena;
     km_table table = {.arena = arena};
-    const bool devices = varies(rows, count, "device_id"), environments = varies(rows, count, "environment");
-    KM_TABLE_ROW(&table, "", "kernel", "", "device", "environment", ">time", ">95%", ">GFLOP/s", ">GB/s", ">set-up", "notes");
+    const bool devices = varies(rows, count, "device_id"),
+               environments = varies(rows, count, "environment");
+    KM_TABLE_ROW(&table, "", "kernel", "", "device", "environment", ">time", ">95%", ">GFLOP/s",
+                 ">GB/s", ">set-up", "notes");
     for (size_t i = 0; i < count; i++) {
         const km_row *row = rows[i];
         const bool fastest = i == 0 || compare_problems(row, rows[i - 1]);
         const double spread = 100 * (row->time_hi_us / row->time_us - 1);
-        KM_TABLE_ROW(&table, fastest ? "*" : "", km_row_kernel_label(arena, row), km_format(arena, "%s%s", row->precision, km_equal(row->cache, "cold") ? " cold" : ""),
-                     devices ? device_label(arena, row) : "", environments ? row->environment : "", km_time_text(arena, 1e-6 * row->time_us),
-                     !isfinite(spread) ? "" : spread >= 100 ? "wide" : km_format(arena, spread < 9.95 ? "±%.1f%%" : "±%.0f%%", spread), row->gflops > 0 ? km_figure_text(arena, row->gflops) : "",
-                     row->gbytes_s > 0 ? km_figure_text(arena, row->gbytes_s) : "", km_time_text(arena, 1e-3 * row->setup_ms),
-                     km_format(arena, "%s%s%s", row->detail, *row->detail && *row->flags ? "; " : "", row->flags))->marked = fastest;
+        KM_TABLE_ROW(
+            &table, fastest ? "*" : "", km_row_kernel_label(arena, row),
+            km_format(arena, "%s%s", row->precision, km_equal(row->cache, "cold") ? " cold" : ""),
+            devices ? device_label(arena, row) : "", environments ? row->environment : "",
+            km_time_text(arena, 1e-6 * row->time_us),
+            !isfinite(spread) ? ""
+            : spread >= 100   ? "wide"
+                              : km_format(arena, spread < 9.95 ? "±%.1f%%" : "±%.0f%%", spread),
+            row->gflops > 0 ? km_figure_text(arena, row->gflops) : "",
+            row->gbytes_s > 0 ? km_figure_text(arena, row->gbytes_s) : "",
+            km_time_text(arena, 1e-3 * row->setup_ms),
+            km_format(arena, "%s%s%s", row->detail, *row->detail && *row->flags ? "; " : "",
+                      row->flags))
+            ->marked = fastest;
     }
     print_heading(run, rows[0]);
     km_table_write(&table, stdout, "  ", km_use_colour(stdout));

@@ -7,12 +7,12 @@
 void km_print_summary(km_run *run);
 
 struct km_trouble {
-        const char *key, *plugin, *reason, *example;
-        km_status status;
-        km_strings kernels;
-        size_t count;
-        bool reasons_differ;
-    };
+    const char *key, *plugin, *reason, *example;
+    km_status status;
+    km_strings kernels;
+    size_t count;
+    bool reasons_differ;
+};
 
 /* Rows that are not ok, grouped by their cause, in a few lines. Starts zeroed. */
 typedef struct km_troubles {

@@ -63,9 +63,15 @@ static void show_notice(void *context, const char *sentence)
 static const char *describe(km_arena *arena, km_progress progress, double share)
 {
     const double measuring_s = km_now_s() - bar.start_s - bar.preparing_s;
-    const char *left = share > 0.02 && measuring_s > 1 ? km_format(arena, ", about %s left", km_span_text(arena, measuring_s * (1 - share) / share)) : "";
-    const char *doing = progress.round ? km_format(arena, "round %zu, %s on", progress.round, progress.plugin) : "preparing";
-    return km_printable(arena, km_format(arena, "%2.0f%%%s: %s %s", floor(100 * share), left, doing, progress.input));
+    const char *left = share > 0.02 && measuring_s > 1
+                           ? km_format(arena, ", about %s left",
+                                       km_span_text(arena, measuring_s * (1 - share) / share))
+                           : "";
+    const char *doing = progress.round
+                            ? km_format(arena, "round %zu, %s on", progress.round, progress.plugin)
+                            : "preparing";
+    return km_printable(arena, km_format(arena, "%2.0f%%%s: %s %s", floor(100 * share), left, doing,
+                                         progress.input));
 }
 
 static void draw(km_arena *arena, double share, const char *text)
@@ -93,7 +99,9 @@ static void show_progress(void *context, km_progress progress)
     bar.preparing_s += bar.preparing && progress.done == 0 ? now_s - bar.last_s : 0;
     bar.preparing = !progress.round;
     bar.last_s = now_s;
-    if (now_s - bar.shown_s < (terminal ? redraw_s : fmax(plain_line_s, (now_s - bar.start_s) / 20)) && !(terminal && (!bar.drawn || bar.preparing)))
+    if (now_s - bar.shown_s <
+            (terminal ? redraw_s : fmax(plain_line_s, (now_s - bar.start_s) / 20)) &&
+        !(terminal && (!bar.drawn || bar.preparing)))
         return;
     km_arena arena = {0};
     bar.shown_s = now_s;

@@ -23,7 +23,8 @@ void km_troubles_add(km_arena *arena, km_troubles *troubles, const km_row *row)
     if (row->status == KM_OK)
         return;
     const bool of_input = row->status == KM_BAD_INPUT;
-    const char *key = km_format(arena, "%d %s %s", row->status, of_input ? row->input : row->plugin, without_numbers(arena, row->reason));
+    const char *key = km_format(arena, "%d %s %s", row->status, of_input ? row->input : row->plugin,
+                                without_numbers(arena, row->reason));
     struct km_trouble *group = NULL;
     KM_EACH(known, troubles->groups)
         if (km_equal(known->key, key))
@@ -32,8 +33,13 @@ void km_troubles_add(km_arena *arena, km_troubles *troubles, const km_row *row)
         return;
     if (!group) {
         group = KM_PUSH(arena, troubles->groups);
-        *group = (struct km_trouble){.key = key, .plugin = of_input ? "" : km_copy(arena, row->plugin), .reason = km_copy(arena, row->reason), .status = row->status,
-                                     .example = km_format(arena, "%s, %s%s%s", row->input, row->precision, *row->options ? ", " : "", row->options)};
+        *group = (struct km_trouble){.key = key,
+                                     .plugin = of_input ? "" : km_copy(arena, row->plugin),
+                                     .reason = km_copy(arena, row->reason),
+                                     .status = row->status,
+                                     .example =
+                                         km_format(arena, "%s, %s%s%s", row->input, row->precision,
+                                                   *row->options ? ", " : "", row->options)};
     }
     group->count++;
     group->reasons_differ |= !km_equal(group->reason, row->reason);
@@ -42,11 +48,19 @@ void km_troubles_add(km_arena *arena, km_troubles *troubles, const km_row *row)
 
 static void print_group(km_arena *arena, const struct km_trouble *group)
 {
-    const char *kernels = group->kernels.count > MOST_KERNELS ? "" : km_format(arena, "/%s", km_join(arena, group->kernels, ","));
+    const char *kernels = group->kernels.count > MOST_KERNELS
+                              ? ""
+                              : km_format(arena, "/%s", km_join(arena, group->kernels, ","));
     const char *who = *group->plugin ? km_format(arena, "%s%s, ", group->plugin, kernels) : "";
-    const bool located = *group->plugin && (group->reasons_differ || km_status_is_failure(group->status) || group->count == 1);
-    const char *where = located ? km_format(arena, ", %s %s", group->count > 1 ? "first on" : "on", group->example) : "";
-    puts(km_printable(arena, km_format(arena, "  %s (%s%zu case%s%s): %s", km_status_name(group->status), who, group->count, km_plural(group->count), where, group->reason)));
+    const bool located =
+        *group->plugin &&
+        (group->reasons_differ || km_status_is_failure(group->status) || group->count == 1);
+    const char *where =
+        located ? km_format(arena, ", %s %s", group->count > 1 ? "first on" : "on", group->example)
+                : "";
+    puts(km_printable(arena,
+                      km_format(arena, "  %s (%s%zu case%s%s): %s", km_status_name(group->status),
+                                who, group->count, km_plural(group->count), where, group->reason)));
 }
 
 static void print_section(km_arena *arena, const km_troubles *troubles, bool failures)

@@ -75,9 +75,11 @@ typedef struct km_comparison {
 } km_comparison;
 
 /* Both fail if no case has a partner. */
-km_status km_pair_runs(km_comparison *comparison, const km_run *old, const km_run *new, km_error *error);
+km_status km_pair_runs(km_comparison *comparison, const km_run *old, const km_run *new,
+                       km_error *error);
 /* `baseline` is a glob of the column's values, or NULL for the first. */
-km_status km_pair_levels(km_comparison *comparison, const km_run *run, const char *baseline, km_error *error);
+km_status km_pair_levels(km_comparison *comparison, const km_run *run, const char *baseline,
+                         km_error *error);
 /* Fills in the rest. Call it again after replacing some pairs' rows. */
 void km_comparison_judge(km_comparison *comparison);
 
@@ -97,4 +99,5 @@ km_differences km_facts_differences(km_arena *arena, json_t *old, json_t *new, b
 
 typedef enum { KM_AS_TEXT, KM_AS_MARKDOWN, KM_AS_CSV, KM_AS_JSON } km_style;
 /* `all` lists every case, where text and Markdown would show the worst. */
-void km_comparison_write(km_comparison *comparison, FILE *file, km_style style, bool colour, bool all);
+void km_comparison_write(km_comparison *comparison, FILE *file, km_style style, bool colour,
+                         bool all);

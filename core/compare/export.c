@@ -7,13 +7,21 @@
 
 #include <math.h>
 
-static const char *const fields[] = {"scope", "level", "case_id", "workload", "input", "values", "plugin", "kernel", "options", "precision", "cache", "device", "device_id", "verdict", "ratio", "ratio_lo", "ratio_hi", "old_time_us", "new_time_us",
-    "old_status", "new_status", "reason", "baseline", "inputs", "won", "lost", "setup_verdict", "setup_ratio", "setup_ratio_lo", "setup_ratio_hi", NULL};
+static const char *const fields[] = {
+    "scope",       "level",      "case_id",       "workload",    "input",          "values",
+    "plugin",      "kernel",     "options",       "precision",   "cache",          "device",
+    "device_id",   "verdict",    "ratio",         "ratio_lo",    "ratio_hi",       "old_time_us",
+    "new_time_us", "old_status", "new_status",    "reason",      "baseline",       "inputs",
+    "won",         "lost",       "setup_verdict", "setup_ratio", "setup_ratio_lo", "setup_ratio_hi",
+    NULL};
 
-static json_t *record_of(const km_comparison *comparison, const char *scope, size_t level, const km_row *row)
+static json_t *record_of(const km_comparison *comparison, const char *scope, size_t level,
+                         const km_row *row)
 {
-    static const char *const shared[] = {"workload", "plugin", "kernel", "options", "precision", "cache", "device", "device_id", NULL};
-    json_t *record = json_pack("{ssso}", "scope", scope, "level", km_json_text(comparison->levels.items[level].new.name));
+    static const char *const shared[] = {"workload", "plugin", "kernel",    "options", "precision",
+                                         "cache",    "device", "device_id", NULL};
+    json_t *record = json_pack("{ssso}", "scope", scope, "level",
+                               km_json_text(comparison->levels.items[level].new.name));
     KM_EACH_LISTED(name, shared)
         km_json_set_text(record, *name, km_row_text(row, km_row_column_named(*name)));
     return record;
@@ -21,7 +29,9 @@ static json_t *record_of(const km_comparison *comparison, const char *scope, siz
 
 static void add_changes(json_t *record, const km_change *time, const km_change *setup)
 {
-    static const char *const names[2][4] = {{"verdict", "ratio", "ratio_lo", "ratio_hi"}, {"setup_verdict", "setup_ratio", "setup_ratio_lo", "setup_ratio_hi"}};
+    static const char *const names[2][4] = {
+        {"verdict", "ratio", "ratio_lo", "ratio_hi"},
+        {"setup_verdict", "setup_ratio", "setup_ratio_lo", "setup_ratio_hi"}};
     for (int i = 0; i < 2; i++) {
         const km_change *change = i ? setup : time;
         km_json_set_text(record, names[i][0], km_verdict_name(change->verdict));
@@ -83,18 +93,28 @@ static void write_json_head(const km_comparison *comparison, FILE *file)
     json_t *differences = json_array(), *traits = json_array();
     KM_EACH(level, comparison->levels) {
         KM_EACH(difference, level->differences)
-            json_array_append_new(differences, json_pack("{sososososo}", "level", km_json_text(level->new.name), "what", km_json_text(difference->what), "old", km_json_text(difference->old), "new", km_json_text(difference->new), "plugins", km_json_strings(difference->plugins)));
+            json_array_append_new(differences,
+                                  json_pack("{sososososo}", "level", km_json_text(level->new.name),
+                                            "what", km_json_text(difference->what), "old",
+                                            km_json_text(difference->old), "new",
+                                            km_json_text(difference->new), "plugins",
+                                            km_json_strings(difference->plugins)));
         if (level->trait)
             json_array_append_new(traits, km_json_text(level->trait));
     }
-    json_t *head = json_pack("{sosbsfsosososo}", "verdict", km_json_text(comparison->sentence), "fails", comparison->fails, "threshold", comparison->threshold, "warnings", km_json_strings(comparison->warnings), "notes", km_json_strings(comparison->notes), "differences", differences, "traits", traits);
+    json_t *head =
+        json_pack("{sosbsfsosososo}", "verdict", km_json_text(comparison->sentence), "fails",
+                  comparison->fails, "threshold", comparison->threshold, "warnings",
+                  km_json_strings(comparison->warnings), "notes",
+                  km_json_strings(comparison->notes), "differences", differences, "traits", traits);
     (void)fputc('{', file);
     (void)json_dumpf(head, file, JSON_EMBED | JSON_REAL_PRECISION(9));
     (void)fputs(",\n\"kernels\": [", file);
     json_decref(head);
 }
 
-void km_comparison_write(km_comparison *comparison, FILE *file, km_style style, bool colour, bool all)
+void km_comparison_write(km_comparison *comparison, FILE *file, km_style style, bool colour,
+                         bool all)
 {
     if (style == KM_AS_TEXT || style == KM_AS_MARKDOWN) {
         km_write_document(comparison, file, style == KM_AS_MARKDOWN, colour, all);

@@ -9,9 +9,27 @@ static const struct {
     const char *pattern;
     int suspicion;
 } suspicions[] = {
-    {"device * id", 45}, {"device * name", 95}, {"machine cpu", 94}, {"device * driver", 90}, {"variable LD_LIBRARY_PATH", 55}, {"variable *_HOME", 25}, {"variable *", 85},
-    {"machine governor", 80}, {"machine allowed_*", 80}, {"machine cpu_*", 80}, {"version *", 78}, {"device *", 75}, {"plugin * status", 99}, {"plugin * flags", 72}, {"plugin * compiler", 70},
-    {"plugin *", 66}, {"library *", 62}, {"machine host", 30}, {"machine memory", 15}, {"machine *", 40}, {"*", 20},
+    {"device * id", 45},
+    {"device * name", 95},
+    {"machine cpu", 94},
+    {"device * driver", 90},
+    {"variable LD_LIBRARY_PATH", 55},
+    {"variable *_HOME", 25},
+    {"variable *", 85},
+    {"machine governor", 80},
+    {"machine allowed_*", 80},
+    {"machine cpu_*", 80},
+    {"version *", 78},
+    {"device *", 75},
+    {"plugin * status", 99},
+    {"plugin * flags", 72},
+    {"plugin * compiler", 70},
+    {"plugin *", 66},
+    {"library *", 62},
+    {"machine host", 30},
+    {"machine memory", 15},
+    {"machine *", 40},
+    {"*", 20},
 };
 
 struct flattening {
@@ -23,17 +41,21 @@ struct flattening {
 /* A name that comes twice, as two releases of one library can, keeps both values. */
 static void put(struct flattening *flat, const char *kind, const char *name, const char *value)
 {
-    const char *key = km_format(&flat->arena, "%s\n%s\n%s", kind, name, flat->plugin), *known = km_json_get(flat->facts, key);
-    km_json_set_text(flat->facts, key, *known ? km_format(&flat->arena, "%s, %s", known, value) : value);
+    const char *key = km_format(&flat->arena, "%s\n%s\n%s", kind, name, flat->plugin),
+               *known = km_json_get(flat->facts, key);
+    km_json_set_text(flat->facts, key,
+                     *known ? km_format(&flat->arena, "%s, %s", known, value) : value);
 }
 
-static void put_all(struct flattening *flat, const char *kind, const char *prefix, const json_t *object)
+static void put_all(struct flattening *flat, const char *kind, const char *prefix,
+                    const json_t *object)
 {
     const char *name = NULL;
     const json_t *value = NULL;
     json_object_foreach((json_t *)object, name, value)
         if (json_is_string(value))
-            put(flat, kind, km_format(&flat->arena, "%s%s", prefix, name), json_string_value(value));
+            put(flat, kind, km_format(&flat->arena, "%s%s", prefix, name),
+                json_string_value(value));
 }
 
 /* The same build in another folder is the same library. */
@@ -42,12 +64,16 @@ static void put_libraries(struct flattening *flat, const json_t *plugin)
     const char *path = NULL;
     const json_t *id = NULL;
     json_object_foreach(json_object_get(plugin, "libraries"), path, id) {
-        const char *file = km_path_name(path), *build = json_is_string(id) ? json_string_value(id) : "", *suffix = strstr(file, ".so");
+        const char *file = km_path_name(path),
+                   *build = json_is_string(id) ? json_string_value(id) : "",
+                   *suffix = strstr(file, ".so");
         build = strchr(build, ' ') ? build : km_format(&flat->arena, "build %.10s", build);
         if (km_equal(path, km_json_get(plugin, "path")))
             put(flat, "plugin", km_format(&flat->arena, "%s binary", flat->plugin), build);
         else
-            put(flat, "library", km_copy_n(&flat->arena, file, suffix ? (size_t)(suffix - file) : strlen(file)), km_format(&flat->arena, "%s (%s)", file, build));
+            put(flat, "library",
+                km_copy_n(&flat->arena, file, suffix ? (size_t)(suffix - file) : strlen(file)),
+                km_format(&flat->arena, "%s (%s)", file, build));
     }
 }
 
@@ -57,7 +83,8 @@ static void put_plugin(struct flattening *flat, const json_t *plugin)
     const json_t *devices = json_object_get(plugin, "devices");
     json_t *counts = json_object();
     KM_EACH_LISTED(member, members)
-        put(flat, "plugin", km_format(&flat->arena, "%s %s", flat->plugin, *member), km_json_get(plugin, *member));
+        put(flat, "plugin", km_format(&flat->arena, "%s %s", flat->plugin, *member),
+            km_json_get(plugin, *member));
     put_all(flat, "version", "", json_object_get(plugin, "facts"));
     for (size_t i = 0; i < json_array_size(devices); i++) {
         const json_t *device = json_array_get(devices, i);
@@ -100,16 +127,24 @@ static const char *status_of(km_arena *arena, const json_t *facts, const char *p
 }
 
 /* Of a plugin that ran on one side only, the status says all. */
-static void add_difference(km_arena *arena, km_differences *differences, const char *key, const json_t *old, const json_t *new)
+static void add_difference(km_arena *arena, km_differences *differences, const char *key,
+                           const json_t *old, const json_t *new)
 {
     const km_strings parts = km_split(arena, key, "\n");
-    const char *plugin = parts.count > 2 ? parts.items[2] : NULL, *absent = km_starts_with(key, "variable") ? "(unset)" : "(none)";
-    if (parts.count < 2 || (plugin && !km_equal(status_of(arena, old, plugin), status_of(arena, new, plugin)) && !km_ends_with(parts.items[1], " status")))
+    const char *plugin = parts.count > 2 ? parts.items[2] : NULL,
+               *absent = km_starts_with(key, "variable") ? "(unset)" : "(none)";
+    if (parts.count < 2 ||
+        (plugin && !km_equal(status_of(arena, old, plugin), status_of(arena, new, plugin)) &&
+         !km_ends_with(parts.items[1], " status")))
         return;
-    km_difference found = {km_format(arena, "%s %s", parts.items[0], parts.items[1]), json_object_get(old, key) ? km_copy(arena, km_json_get(old, key)) : absent, json_object_get(new, key) ? km_copy(arena, km_json_get(new, key)) : absent};
+    km_difference found = {
+        km_format(arena, "%s %s", parts.items[0], parts.items[1]),
+        json_object_get(old, key) ? km_copy(arena, km_json_get(old, key)) : absent,
+        json_object_get(new, key) ? km_copy(arena, km_json_get(new, key)) : absent};
     km_difference *entry = NULL;
     KM_EACH(known, *differences)
-        if (km_equal(known->what, found.what) && km_equal(known->old, found.old) && km_equal(known->new, found.new))
+        if (km_equal(known->what, found.what) && km_equal(known->old, found.old) &&
+            km_equal(known->new, found.new))
             entry = known;
     if (!entry) {
         found.suspicion = suspicion_of(found.what);
@@ -125,7 +160,8 @@ km_differences km_facts_differences(km_arena *arena, json_t *old, json_t *new, b
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(old, key, value)
-        if (json_object_get(new, key) ? !json_equal(value, json_object_get(new, key)) : !shared_only)
+        if (json_object_get(new, key) ? !json_equal(value, json_object_get(new, key))
+                                      : !shared_only)
             add_difference(arena, &differences, key, old, new);
     json_object_foreach(new, key, value)
         if (!json_object_get(old, key) && !shared_only)

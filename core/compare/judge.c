@@ -13,14 +13,16 @@ bool km_is_gate(const km_comparison *comparison)
 
 const char *km_fate_name(km_fate fate)
 {
-    static const char *const names[] = {"measured", "now_fails", "now_skipped", "now_absent", "now_passes", "only_new", "never_ok"};
+    static const char *const names[] = {"measured",   "now_fails", "now_skipped", "now_absent",
+                                        "now_passes", "only_new",  "never_ok"};
     return names[fate];
 }
 
 size_t km_number_of(json_t *numbers, const char *key)
 {
     if (!json_object_get(numbers, key))
-        json_object_set_new_nocheck(numbers, key, json_integer((json_int_t)json_object_size(numbers)));
+        json_object_set_new_nocheck(numbers, key,
+                                    json_integer((json_int_t)json_object_size(numbers)));
     return (size_t)json_integer_value(json_object_get(numbers, key));
 }
 
@@ -32,7 +34,9 @@ static km_fate fate_of(const km_pair *pair)
         return pair->new && pair->new->status == KM_OK ? KM_NOW_PASSES : KM_NEVER_OK;
     if (!pair->new)
         return KM_NOW_ABSENT;
-    return pair->new->status == KM_OK ? KM_BOTH_OK : km_status_is_skip(pair->new->status) ? KM_NOW_SKIPPED : KM_NOW_FAILS;
+    return pair->new->status == KM_OK             ? KM_BOTH_OK
+           : km_status_is_skip(pair->new->status) ? KM_NOW_SKIPPED
+                                                  : KM_NOW_FAILS;
 }
 
 static void form_groups(km_comparison *comparison)
@@ -45,9 +49,13 @@ static void form_groups(km_comparison *comparison)
     KM_EACH(pair, comparison->pairs) {
         const km_row *row = km_is_gate(comparison) && pair->old ? pair->old : km_pair_row(pair);
         pair->fate = fate_of(pair);
-        pair->group = km_number_of(numbers, km_format(&scratch, "%zu\n%s\n%s/%s\n%s\n%s\n%s\n%s\n%s", pair->level, row->workload, row->plugin, row->kernel, row->options, row->precision, row->cache, row->device_id, row->device));
+        pair->group = km_number_of(
+            numbers, km_format(&scratch, "%zu\n%s\n%s/%s\n%s\n%s\n%s\n%s\n%s", pair->level,
+                               row->workload, row->plugin, row->kernel, row->options,
+                               row->precision, row->cache, row->device_id, row->device));
         if (pair->group == comparison->groups.count)
-            KM_APPEND(&comparison->arena, comparison->groups, {.example = row, .level = pair->level});
+            KM_APPEND(&comparison->arena, comparison->groups,
+                      {.example = row, .level = pair->level});
         comparison->groups.items[pair->group].offered += pair->old && pair->old->status == KM_OK;
         comparison->fates[pair->fate]++;
     }
@@ -55,12 +63,16 @@ static void form_groups(km_comparison *comparison)
     json_decref(numbers);
 }
 
-static km_rounds rounds_of(km_arena *arena, const km_row *row, bool setup, const char *side, json_t *pools)
+static km_rounds rounds_of(km_arena *arena, const km_row *row, bool setup, const char *side,
+                           json_t *pools)
 {
     km_numbers times = km_numbers_parse(arena, setup ? row->round_setup_ms : row->round_times_us);
     if (!times.count)
         KM_APPEND(arena, times, fmax(setup ? row->setup_ms : row->time_us, 0));
-    return (km_rounds){times.items, times.count, km_number_of(pools, km_format(arena, "%s\n%s\n%s\n%s\n%s", side, row->environment, row->plugin, row->device_id, row->cache))};
+    return (km_rounds){
+        times.items, times.count,
+        km_number_of(pools, km_format(arena, "%s\n%s\n%s\n%s\n%s", side, row->environment,
+                                      row->plugin, row->device_id, row->cache))};
 }
 
 /* The host's controls say nothing of a GPU's kernels, but set-up runs on the host. */
@@ -68,11 +80,16 @@ static void judge_times(km_comparison *comparison, bool setup)
 {
     km_arena arena = {0};
     json_t *pools = json_object();
-    km_contrasts all = {KM_NEW(&arena, km_contrast, comparison->fates[KM_BOTH_OK]), 0, 0, comparison->groups.count, KM_NEW(&arena, km_change, comparison->groups.count)};
+    km_contrasts all = {KM_NEW(&arena, km_contrast, comparison->fates[KM_BOTH_OK]), 0, 0,
+                        comparison->groups.count,
+                        KM_NEW(&arena, km_change, comparison->groups.count)};
     KM_EACH(pair, comparison->pairs)
         if (pair->fate == KM_BOTH_OK)
-            all.items[all.count++] = (km_contrast){rounds_of(&arena, pair->old, setup, "old", pools), rounds_of(&arena, pair->new, setup, "new", pools), pair->group, pair->drifts,
-                                                   pair->drifts && (setup || km_equal(pair->new->device_id, "cpu")) ? comparison->slack : 0};
+            all.items[all.count++] = (km_contrast){
+                rounds_of(&arena, pair->old, setup, "old", pools),
+                rounds_of(&arena, pair->new, setup, "new", pools), pair->group, pair->drifts,
+                pair->drifts && (setup || km_equal(pair->new->device_id, "cpu")) ? comparison->slack
+                                                                                 : 0};
     all.pool_count = json_object_size(pools);
     km_judge_contrasts(all, comparison->threshold);
     const km_contrast *contrast = all.items;
@@ -80,7 +97,8 @@ static void judge_times(km_comparison *comparison, bool setup)
         if (pair->fate == KM_BOTH_OK)
             *(setup ? &pair->setup : &pair->time) = contrast++->change;
     for (size_t i = 0; i < all.group_count; i++)
-        *(setup ? &comparison->groups.items[i].setup : &comparison->groups.items[i].time) = all.groups[i];
+        *(setup ? &comparison->groups.items[i].setup : &comparison->groups.items[i].time) =
+            all.groups[i];
     json_decref(pools);
     km_arena_free(&arena);
 }
@@ -103,7 +121,8 @@ static void tally(km_comparison *comparison)
 static void warn_if_incomplete(km_comparison *comparison, const km_run *run)
 {
     if (!json_is_true(json_object_get(run->record, "complete")))
-        km_add_once(&comparison->arena, &comparison->warnings, km_format(&comparison->arena, "The run in '%s' is incomplete.", run->folder));
+        km_add_once(&comparison->arena, &comparison->warnings,
+                    km_format(&comparison->arena, "The run in '%s' is incomplete.", run->folder));
 }
 
 void km_comparison_judge(km_comparison *comparison)

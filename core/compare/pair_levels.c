@@ -8,11 +8,22 @@ static const struct axis {
     const char *name;
     const char *const varying[4];
 } axes[] = {
-    {"environment", {"environment"}}, {"plugin", {"plugin"}}, {"kernel", {"plugin", "kernel", "options"}}, {"options", {"options"}}, {"precision", {"precision"}}, {"cache", {"cache"}}, {"values", {"values"}},
-    {"input", {"input"}}, {"device", {"host"}}, {"device_id", {"host"}}, {"host", {"host"}},
+    {"environment", {"environment"}},
+    {"plugin", {"plugin"}},
+    {"kernel", {"plugin", "kernel", "options"}},
+    {"options", {"options"}},
+    {"precision", {"precision"}},
+    {"cache", {"cache"}},
+    {"values", {"values"}},
+    {"input", {"input"}},
+    {"device", {"host"}},
+    {"device_id", {"host"}},
+    {"host", {"host"}},
 };
 
-static const char *const case_columns[] = {"workload", "input", "values", "plugin", "kernel", "options", "precision", "cache", "environment", "host", NULL};
+static const char *const case_columns[] = {"workload",    "input",   "values",    "plugin",
+                                           "kernel",      "options", "precision", "cache",
+                                           "environment", "host",    NULL};
 
 struct pairing {
     km_comparison *comparison;
@@ -37,7 +48,10 @@ static bool fits_baseline(const struct pairing *pairing, const km_row *row, cons
 {
     if (km_matches(pairing->baseline, text))
         return true;
-    return km_equal(pairing->axis->name, "kernel") && (km_matches(pairing->baseline, row->kernel) || km_matches(pairing->baseline, km_format(&pairing->comparison->arena, "%s/%s", row->plugin, row->kernel)));
+    return km_equal(pairing->axis->name, "kernel") &&
+           (km_matches(pairing->baseline, row->kernel) ||
+            km_matches(pairing->baseline,
+                       km_format(&pairing->comparison->arena, "%s/%s", row->plugin, row->kernel)));
 }
 
 /* Without a glob, the baseline is the first value that has a result. */
@@ -58,7 +72,8 @@ static void read_values(struct pairing *pairing)
             KM_APPEND(arena, pairing->values, text);
             pairing->in_baseline[value] = pairing->baseline && fits_baseline(pairing, row, text);
         }
-        if (!pairing->baseline && !chosen && (row->status == KM_OK || km_is_gate(pairing->comparison)))
+        if (!pairing->baseline && !chosen &&
+            (row->status == KM_OK || km_is_gate(pairing->comparison)))
             chosen = pairing->in_baseline[value] = true;
     }
     json_decref(numbers);
@@ -72,15 +87,21 @@ static km_status add_levels(struct pairing *pairing, km_error *error)
         if (pairing->in_baseline[i])
             KM_APPEND(&comparison->arena, bases, pairing->values.items[i]);
     if (!bases.count && pairing->baseline)
-        return KM_FAIL(error, KM_ERROR, "no %s matches '%s'%s", comparison->by, pairing->baseline, km_suggest(&comparison->arena, pairing->baseline, pairing->values));
+        return KM_FAIL(error, KM_ERROR, "no %s matches '%s'%s", comparison->by, pairing->baseline,
+                       km_suggest(&comparison->arena, pairing->baseline, pairing->values));
     if (!bases.count || bases.count == pairing->values.count)
-        return KM_FAIL(error, KM_ERROR, "the run has no %s to hold against the baseline", comparison->by);
-    const char *name = bases.count == 1 ? bases.items[0] : km_format(&comparison->arena, "the best of %s", pairing->baseline);
+        return KM_FAIL(error, KM_ERROR, "the run has no %s to hold against the baseline",
+                       comparison->by);
+    const char *name = bases.count == 1
+                           ? bases.items[0]
+                           : km_format(&comparison->arena, "the best of %s", pairing->baseline);
     for (size_t i = 0; i < pairing->values.count; i++) {
         pairing->levels[i] = comparison->levels.count;
         const char *value = pairing->values.items[i];
         if (!pairing->in_baseline[i])
-            KM_APPEND(&comparison->arena, comparison->levels, {km_side_of(pairing->run, name, bases.items[0]), km_side_of(pairing->run, value, value)});
+            KM_APPEND(&comparison->arena, comparison->levels,
+                      {km_side_of(pairing->run, name, bases.items[0]),
+                       km_side_of(pairing->run, value, value)});
     }
     return KM_OK;
 }
@@ -93,7 +114,8 @@ static const char *key_of(const struct pairing *pairing, const km_row *row)
         return row->case_id;
     KM_EACH_LISTED(name, case_columns)
         if (!km_contains(km_strings_of(pairing->axis->varying), *name))
-            KM_APPEND(&pairing->comparison->arena, parts, km_row_text(row, km_row_column_named(*name)));
+            KM_APPEND(&pairing->comparison->arena, parts,
+                      km_row_text(row, km_row_column_named(*name)));
     return km_join(&pairing->comparison->arena, parts, "\n");
 }
 
@@ -103,14 +125,17 @@ static size_t value_of(const struct pairing *pairing, const km_row *row)
 }
 
 /* The baseline on the same device if there is one; then one that is ok; then the fastest. */
-static const km_row *partner_of(const struct pairing *pairing, km_keyed_rows peers, const km_row *row)
+static const km_row *partner_of(const struct pairing *pairing, km_keyed_rows peers,
+                                const km_row *row)
 {
     const km_row *best = NULL;
     int best_rank = -1;
     KM_EACH(peer, peers) {
         const km_row *other = peer->row;
-        const int rank = 2 * (row && km_equal(other->device_id, row->device_id)) + (other->status == KM_OK);
-        if (pairing->in_baseline[value_of(pairing, other)] && (rank > best_rank || (best && rank == best_rank && other->time_us < best->time_us))) {
+        const int rank =
+            2 * (row && km_equal(other->device_id, row->device_id)) + (other->status == KM_OK);
+        if (pairing->in_baseline[value_of(pairing, other)] &&
+            (rank > best_rank || (best && rank == best_rank && other->time_us < best->time_us))) {
             best = other;
             best_rank = rank;
         }
@@ -131,9 +156,13 @@ static size_t pair_peers(const struct pairing *pairing, km_keyed_rows peers)
             continue;
         present[pairing->levels[value]] = true;
         paired += baseline != NULL;
-        KM_APPEND(&comparison->arena, comparison->pairs, {.old = partner_of(pairing, peers, peer->row), .new = peer->row, .level = pairing->levels[value]});
+        KM_APPEND(&comparison->arena, comparison->pairs,
+                  {.old = partner_of(pairing, peers, peer->row),
+                   .new = peer->row,
+                   .level = pairing->levels[value]});
     }
-    for (size_t level = 0; baseline && km_is_gate(comparison) && level < comparison->levels.count; level++)
+    for (size_t level = 0; baseline && km_is_gate(comparison) && level < comparison->levels.count;
+         level++)
         if (!present[level])
             KM_APPEND(&comparison->arena, comparison->pairs, {.old = baseline, .level = level});
     return paired;
@@ -142,10 +171,12 @@ static size_t pair_peers(const struct pairing *pairing, km_keyed_rows peers)
 static int compare_pairs(const void *left, const void *right)
 {
     const km_pair *a = left, *b = right;
-    return a->level != b->level ? KM_COMPARE(a->level, b->level) : KM_COMPARE(km_pair_row(a), km_pair_row(b));
+    return a->level != b->level ? KM_COMPARE(a->level, b->level)
+                                : KM_COMPARE(km_pair_row(a), km_pair_row(b));
 }
 
-km_status km_pair_levels(km_comparison *comparison, const km_run *run, const char *baseline, km_error *error)
+km_status km_pair_levels(km_comparison *comparison, const km_run *run, const char *baseline,
+                         km_error *error)
 {
     struct pairing pairing = {.comparison = comparison, .run = run, .baseline = baseline};
     km_strings names = {0};
@@ -154,7 +185,8 @@ km_status km_pair_levels(km_comparison *comparison, const km_run *run, const cha
         pairing.axis = km_equal(axis->name, comparison->by) ? axis : pairing.axis;
     }
     if (!pairing.axis)
-        return KM_FAIL(error, KM_ERROR, "--by cannot be '%s'%s", comparison->by, km_suggest(&comparison->arena, comparison->by, names));
+        return KM_FAIL(error, KM_ERROR, "--by cannot be '%s'%s", comparison->by,
+                       km_suggest(&comparison->arena, comparison->by, names));
     read_values(&pairing);
     KM_TRY(add_levels(&pairing, error));
     km_keyed_rows rows = {0};
@@ -168,5 +200,8 @@ km_status km_pair_levels(km_comparison *comparison, const km_run *run, const cha
         paired += pair_peers(&pairing, (km_keyed_rows){rows.items + first, last - first});
     }
     KM_SORT(comparison->pairs, compare_pairs);
-    return paired ? KM_OK : KM_FAIL(error, KM_ERROR, "no case differs from one of the baseline in its %s alone", comparison->by);
+    return paired ? KM_OK
+                  : KM_FAIL(error, KM_ERROR,
+                            "no case differs from one of the baseline in its %s alone",
+                            comparison->by);
 }

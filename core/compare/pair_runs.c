@@ -44,25 +44,35 @@ static int compare_pairs(const void *left, const void *right)
     const km_pair *a = left, *b = right;
     if (a->level != b->level)
         return KM_COMPARE(a->level, b->level);
-    return !a->new != !b->new ? KM_COMPARE(!a->new, !b->new) : KM_COMPARE(km_pair_row(a), km_pair_row(b));
+    return !a->new != !b->new ? KM_COMPARE(!a->new, !b->new)
+                              : KM_COMPARE(km_pair_row(a), km_pair_row(b));
 }
 
 /* Returns how many cases both sides have. */
-static size_t add_level(km_comparison *comparison, km_level level, const char *old_environment, const char *new_environment)
+static size_t add_level(km_comparison *comparison, km_level level, const char *old_environment,
+                        const char *new_environment)
 {
     km_arena *arena = &comparison->arena;
-    const km_keyed_rows old = rows_in(arena, level.old.run, old_environment), new = rows_in(arena, level.new.run, new_environment);
+    const km_keyed_rows old = rows_in(arena, level.old.run, old_environment),
+                        new = rows_in(arena, level.new.run, new_environment);
     size_t shared = 0;
     for (size_t i = 0, j = 0; i < old.count || j < new.count;) {
-        const int order = i == old.count ? 1 : j == new.count ? -1 : strcmp(old.items[i].key, new.items[j].key);
-        KM_APPEND(arena, comparison->pairs, {.old = order <= 0 ? old.items[i++].row : NULL, .new = order >= 0 ? new.items[j++].row : NULL, .level = comparison->levels.count, .drifts = true});
+        const int order = i == old.count   ? 1
+                          : j == new.count ? -1
+                                           : strcmp(old.items[i].key, new.items[j].key);
+        KM_APPEND(arena, comparison->pairs,
+                  {.old = order <= 0 ? old.items[i++].row : NULL,
+                   .new = order >= 0 ? new.items[j++].row : NULL,
+                   .level = comparison->levels.count,
+                   .drifts = true});
         shared += order == 0;
     }
     KM_APPEND(arena, comparison->levels, level);
     return shared;
 }
 
-km_status km_pair_runs(km_comparison *comparison, const km_run *old, const km_run *new, km_error *error)
+km_status km_pair_runs(km_comparison *comparison, const km_run *old, const km_run *new,
+                       km_error *error)
 {
     km_arena *arena = &comparison->arena;
     const km_strings olds = environments_of(arena, old), news = environments_of(arena, new);
@@ -73,11 +83,17 @@ km_status km_pair_runs(km_comparison *comparison, const km_run *old, const km_ru
         km_add_once(arena, &names, news.items[i]);
     KM_EACH(name, names) {
         const char *new_name = single ? news.items[0] : *name;
-        const km_level level = {km_side_of(old, single ? "old" : km_format(arena, "old %s", *name), *name), km_side_of(new, single ? "new" : km_format(arena, "new %s", *name), new_name)};
+        const km_level level = {
+            km_side_of(old, single ? "old" : km_format(arena, "old %s", *name), *name),
+            km_side_of(new, single ? "new" : km_format(arena, "new %s", *name), new_name)};
         shared += add_level(comparison, level, *name, new_name);
     }
     if (!shared)
-        return KM_FAIL(error, KM_ERROR, "'%s' and '%s' have no case in common; %s", old->folder, new->folder, single ? "a case is the same input, values, kernel, options, precision, cache state and kind of device" : "runs with several environments are paired by those names");
+        return KM_FAIL(error, KM_ERROR, "'%s' and '%s' have no case in common; %s", old->folder,
+                       new->folder,
+                       single ? "a case is the same input, values, kernel, options, precision, "
+                                "cache state and kind of device"
+                              : "runs with several environments are paired by those names");
     KM_SORT(comparison->pairs, compare_pairs);
     km_read_controls(comparison, old, new);
     return KM_OK;

@@ -18,7 +18,8 @@ km_side km_side_of(const km_run *run, const char *name, const char *environment)
 /* Numbers `key` among those that `numbers` has seen. */
 size_t km_number_of(json_t *numbers, const char *key);
 
-/* Fills in the level's differences, and warns if its two environments are not as different as meant. */
+/* Fills in the level's differences, and warns if its two environments are not as different as
+ * meant. */
 void km_explain_level(km_comparison *comparison, size_t level);
 /* Sets comparison->slack, and adds a note if the machine has moved. */
 void km_read_controls(km_comparison *comparison, const km_run *old, const km_run *new);

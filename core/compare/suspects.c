@@ -27,8 +27,11 @@ static km_strings troubled_plugins(km_comparison *comparison, size_t level)
 {
     km_strings plugins = {0};
     KM_EACH(pair, comparison->pairs) {
-        const bool slow = pair->fate == KM_BOTH_OK && (pair->time.verdict == KM_SLOWER || comparison->groups.items[pair->group].time.verdict == KM_SLOWER);
-        if (pair->level == level && (slow || pair->fate == KM_NOW_FAILS || pair->fate == KM_NOW_SKIPPED))
+        const bool slow = pair->fate == KM_BOTH_OK &&
+                          (pair->time.verdict == KM_SLOWER ||
+                           comparison->groups.items[pair->group].time.verdict == KM_SLOWER);
+        if (pair->level == level &&
+            (slow || pair->fate == KM_NOW_FAILS || pair->fate == KM_NOW_SKIPPED))
             km_add_once(&comparison->arena, &plugins, pair->old->plugin);
     }
     return plugins;
@@ -41,28 +44,36 @@ static void weigh(km_difference *difference, km_strings troubled)
     KM_EACH(plugin, troubled)
         touched += !difference->plugins.count || km_contains(difference->plugins, *plugin);
     if (troubled.count)
-        difference->suspicion += touched == troubled.count ? EXPLAINS_BONUS : touched ? 0 : -CLEARED_PENALTY;
+        difference->suspicion += touched == troubled.count ? EXPLAINS_BONUS
+                                 : touched                 ? 0
+                                                           : -CLEARED_PENALTY;
 }
 
 static int compare_differences(const void *left, const void *right)
 {
     const km_difference *a = left, *b = right;
-    return a->suspicion != b->suspicion ? KM_COMPARE(b->suspicion, a->suspicion) : strcmp(a->what, b->what);
+    return a->suspicion != b->suspicion ? KM_COMPARE(b->suspicion, a->suspicion)
+                                        : strcmp(a->what, b->what);
 }
 
 static const json_t *configured(km_side side)
 {
-    const json_t *experiments = json_object_get(json_object_get(side.run->record, "config"), "experiments"), *found = NULL;
+    const json_t *experiments =
+                     json_object_get(json_object_get(side.run->record, "config"), "experiments"),
+                 *found = NULL;
     for (size_t i = 0; i < json_array_size(experiments) && !found; i++)
-        found = json_object_get(json_object_get(json_array_get(experiments, i), "environments"), km_json_get(side.environment, "name"));
+        found = json_object_get(json_object_get(json_array_get(experiments, i), "environments"),
+                                km_json_get(side.environment, "name"));
     return found;
 }
 
 /* A variable that only says where to look has had no effect if the same libraries were found. */
 static void warn_if_alike(km_comparison *comparison, const km_level *level)
 {
-    static const char *const locators[] = {"variable LD_PRELOAD", "variable *PATH", "variable OCL_ICD_*", NULL};
-    if (!comparison->by || !configured(level->old) || json_equal(configured(level->old), configured(level->new)))
+    static const char *const locators[] = {"variable LD_PRELOAD", "variable *PATH",
+                                           "variable OCL_ICD_*", NULL};
+    if (!comparison->by || !configured(level->old) ||
+        json_equal(configured(level->old), configured(level->new)))
         return;
     KM_EACH(difference, level->differences) {
         bool locates = false;
@@ -71,7 +82,11 @@ static void warn_if_alike(km_comparison *comparison, const km_level *level)
         if (!locates)
             return;
     }
-    km_add_once(&comparison->arena, &comparison->warnings, km_format(&comparison->arena, "The environments '%s' and '%s' differ in the config, but loaded the same libraries and have the same settings. Is a path mistyped?", level->old.name, level->new.name));
+    km_add_once(&comparison->arena, &comparison->warnings,
+                km_format(&comparison->arena,
+                          "The environments '%s' and '%s' differ in the config, but loaded the "
+                          "same libraries and have the same settings. Is a path mistyped?",
+                          level->old.name, level->new.name));
 }
 
 void km_explain_level(km_comparison *comparison, size_t index)
@@ -92,9 +107,11 @@ void km_explain_level(km_comparison *comparison, size_t index)
 
 static bool is_other_hardware(const km_run *old, const km_run *new)
 {
-    static const char *const telling[] = {"cpu", "governor", "cpu_max_clock_khz", "boost", "no_turbo", NULL};
+    static const char *const telling[] = {"cpu",   "governor", "cpu_max_clock_khz",
+                                          "boost", "no_turbo", NULL};
     KM_EACH_LISTED(key, telling)
-        if (!km_equal(km_json_get(json_object_get(old->record, "machine"), *key), km_json_get(json_object_get(new->record, "machine"), *key)))
+        if (!km_equal(km_json_get(json_object_get(old->record, "machine"), *key),
+                      km_json_get(json_object_get(new->record, "machine"), *key)))
             return true;
     return false;
 }
@@ -102,16 +119,31 @@ static bool is_other_hardware(const km_run *old, const km_run *new)
 void km_read_controls(km_comparison *comparison, const km_run *old, const km_run *new)
 {
     km_arena *arena = &comparison->arena;
-    const json_t *before = json_object_get(old->record, "control"), *after = json_object_get(new->record, "control");
-    const double core = log(km_json_number(after, "core_us", NAN) / km_json_number(before, "core_us", NAN)), memory = log(km_json_number(after, "memory_us", NAN) / km_json_number(before, "memory_us", NAN));
-    const double old_load = km_json_number(before, "other_load", 0), new_load = km_json_number(after, "other_load", 0);
-    const double shift = (core + memory) / 2, loaded = fabs(log((1 - fmin(old_load, 0.9)) / (1 - fmin(new_load, 0.9))));
+    const json_t *before = json_object_get(old->record, "control"),
+                 *after = json_object_get(new->record, "control");
+    const double core = log(km_json_number(after, "core_us", NAN) /
+                            km_json_number(before, "core_us", NAN)),
+                 memory = log(km_json_number(after, "memory_us", NAN) /
+                              km_json_number(before, "memory_us", NAN));
+    const double old_load = km_json_number(before, "other_load", 0),
+                 new_load = km_json_number(after, "other_load", 0);
+    const double shift = (core + memory) / 2,
+                 loaded = fabs(log((1 - fmin(old_load, 0.9)) / (1 - fmin(new_load, 0.9))));
     const double slack = fmax(isfinite(shift) ? fabs(shift) - quiet_shift : 0, loaded - quiet_load);
     if (slack <= 0)
         return;
     /* Where the hardware or its settings changed, the change is the finding, not noise. */
     comparison->slack = is_other_hardware(old, new) ? 0 : slack;
     if (slack > quiet_shift)
-        KM_APPEND(arena, comparison->notes, km_format(arena, "The machine itself seems to have moved: kmeter's fixed CPU loops took %+.0f%% time, and other programs used %.0f%% of the CPUs, then %.0f%%.%s", 100 * expm1(isfinite(shift) ? shift : 0), 100 * old_load, 100 * new_load,
-                  comparison->slack > 0 ? km_format(arena, " Intervals on the CPU are %.0f%% wider at each end for it.", 100 * expm1(slack)) : ""));
+        KM_APPEND(
+            arena, comparison->notes,
+            km_format(arena,
+                      "The machine itself seems to have moved: kmeter's fixed CPU loops took "
+                      "%+.0f%% time, and other programs used %.0f%% of the CPUs, then %.0f%%.%s",
+                      100 * expm1(isfinite(shift) ? shift : 0), 100 * old_load, 100 * new_load,
+                      comparison->slack > 0
+                          ? km_format(arena,
+                                      " Intervals on the CPU are %.0f%% wider at each end for it.",
+                                      100 * expm1(slack))
+                          : ""));
 }

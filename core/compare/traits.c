@@ -11,7 +11,8 @@ enum { MOST_TRAITS = 3 };
 /* The share of the slow cases that must have a trait, and of the others that must lack it. */
 static const double most = 0.9;
 
-static const char *const text_columns[] = {"plugin", "kernel", "precision", "cache", "device", "options", "values", "input", NULL};
+static const char *const text_columns[] = {"plugin",  "kernel", "precision", "cache", "device",
+                                           "options", "values", "input",     NULL};
 
 typedef KM_LIST(const km_row *) row_list;
 
@@ -40,7 +41,9 @@ static row_list having(struct search *search, row_list rows, struct trait trait)
     const km_row_column *column = km_row_column_named(trait.column);
     row_list found = {0};
     KM_EACH(row, rows)
-        if (trait.text ? km_equal(km_row_text(*row, column), trait.text) : trait.sign * number_in(search, *row, trait.column) >= trait.sign * trait.bound)
+        if (trait.text
+                ? km_equal(km_row_text(*row, column), trait.text)
+                : trait.sign * number_in(search, *row, trait.column) >= trait.sign * trait.bound)
             KM_APPEND(&search->arena, found, *row);
     return found;
 }
@@ -48,7 +51,8 @@ static row_list having(struct search *search, row_list rows, struct trait trait)
 static void consider(struct search *search, struct trait trait)
 {
     const size_t remaining = having(search, search->others, trait).count;
-    if (remaining < search->best_remaining && (double)having(search, search->slow, trait).count >= most * (double)search->slow.count) {
+    if (remaining < search->best_remaining &&
+        (double)having(search, search->slow, trait).count >= most * (double)search->slow.count) {
         search->best = trait;
         search->best_remaining = remaining;
     }
@@ -81,7 +85,10 @@ static void consider_number(struct search *search, const char *column)
 
 static bool find_best(struct search *search)
 {
-    const json_t *kinds = json_object_get(json_object_get(json_object_get(search->run->record, "workloads"), search->slow.items[0]->workload), "columns");
+    const json_t *kinds =
+        json_object_get(json_object_get(json_object_get(search->run->record, "workloads"),
+                                        search->slow.items[0]->workload),
+                        "columns");
     search->best_remaining = search->others.count;
     KM_EACH_LISTED(column, text_columns)
         consider_text(search, *column);
@@ -95,7 +102,9 @@ static const char *trait_text(km_arena *arena, struct trait trait)
 {
     if (trait.text)
         return km_format(arena, "%s %s", trait.column, trait.text);
-    return km_format(arena, "%s of %s %s", trait.column, trait.sign > 0 ? "at least" : "at most", trait.bound == rint(trait.bound) ? km_count_text(arena, trait.bound) : km_figure_text(arena, trait.bound));
+    return km_format(arena, "%s of %s %s", trait.column, trait.sign > 0 ? "at least" : "at most",
+                     trait.bound == rint(trait.bound) ? km_count_text(arena, trait.bound)
+                                                      : km_figure_text(arena, trait.bound));
 }
 
 /* A case that looks slow without proof counts for neither side. */
@@ -119,13 +128,19 @@ const char *km_shared_trait(km_comparison *comparison, size_t level)
     divide_cases(comparison, level, &search);
     const size_t slow = search.slow.count, others = search.others.count;
     bool enough = false;
-    while (slow >= 2 && others >= 2 && !enough && texts.count < MOST_TRAITS && search.slow.count && find_best(&search)) {
+    while (slow >= 2 && others >= 2 && !enough && texts.count < MOST_TRAITS && search.slow.count &&
+           find_best(&search)) {
         KM_APPEND(arena, texts, trait_text(arena, search.best));
         search.slow = having(&search, search.slow, search.best);
         search.others = having(&search, search.others, search.best);
         enough = (double)search.others.count <= fmin((1 - most) * (double)others, (double)slow / 4);
     }
-    const char *sentence = !enough ? NULL : km_format(arena, "%zu of the %zu slow cases have %s, and %zu of the %zu others do.", search.slow.count, slow, km_join(arena, texts, " and "), search.others.count, others);
+    const char *sentence =
+        !enough
+            ? NULL
+            : km_format(arena, "%zu of the %zu slow cases have %s, and %zu of the %zu others do.",
+                        search.slow.count, slow, km_join(arena, texts, " and "),
+                        search.others.count, others);
     km_arena_free(&search.arena);
     return sentence;
 }

@@ -10,7 +10,9 @@ const char *km_change_text(km_comparison *comparison, double change)
     const double percent = 100 * expm1(change), speed_up = exp(-change);
     if (!km_is_gate(comparison))
         return km_format(&comparison->arena, speed_up < 0.1 ? "%.2gx" : "%.2fx", speed_up);
-    return percent >= 1e4 ? "+9999%" : km_format(&comparison->arena, fabs(percent) < 9.95 ? "%+.1f%%" : "%+.0f%%", percent);
+    return percent >= 1e4 ? "+9999%"
+                          : km_format(&comparison->arena,
+                                      fabs(percent) < 9.95 ? "%+.1f%%" : "%+.0f%%", percent);
 }
 
 const char *km_interval_text(km_comparison *comparison, const km_change *change)
@@ -18,7 +20,9 @@ const char *km_interval_text(km_comparison *comparison, const km_change *change)
     const bool gate = km_is_gate(comparison);
     if (isnan(change->low))
         return "too few rounds";
-    return km_format(&comparison->arena, "%s to %s", km_change_text(comparison, gate ? change->low : change->high), km_change_text(comparison, gate ? change->high : change->low));
+    return km_format(&comparison->arena, "%s to %s",
+                     km_change_text(comparison, gate ? change->low : change->high),
+                     km_change_text(comparison, gate ? change->high : change->low));
 }
 
 const char *km_group_label(km_comparison *comparison, const km_group *group)
@@ -27,9 +31,11 @@ const char *km_group_label(km_comparison *comparison, const km_group *group)
     const km_row *row = group->example;
     const char *device = "";
     KM_EACH(other, comparison->groups)
-        if (other->measured && km_equal(other->example->plugin, row->plugin) && !km_equal(other->example->device_id, row->device_id) && *row->device_id)
+        if (other->measured && km_equal(other->example->plugin, row->plugin) &&
+            !km_equal(other->example->device_id, row->device_id) && *row->device_id)
             device = km_format(arena, " on %.12s", row->device_id);
-    return km_format(arena, "%s %s%s%s", km_row_kernel_label(arena, row), row->precision, km_equal(row->cache, "cold") ? " cold" : "", device);
+    return km_format(arena, "%s %s%s%s", km_row_kernel_label(arena, row), row->precision,
+                     km_equal(row->cache, "cold") ? " cold" : "", device);
 }
 
 struct findings {
@@ -46,15 +52,21 @@ static struct findings findings_in(const km_comparison *comparison, size_t level
             continue;
         found.measured += pair->fate == KM_BOTH_OK;
         found.failing += pair->fate == KM_NOW_FAILS;
-        found.missing += !comparison->allow_missing && (pair->fate == KM_NOW_SKIPPED || pair->fate == KM_NOW_ABSENT);
-        if (pair->fate == KM_BOTH_OK && pair->time.verdict == KM_SLOWER && (!found.slower++ || pair->time.estimate.centre > found.worst_pair->time.estimate.centre))
+        found.missing += !comparison->allow_missing &&
+                         (pair->fate == KM_NOW_SKIPPED || pair->fate == KM_NOW_ABSENT);
+        if (pair->fate == KM_BOTH_OK && pair->time.verdict == KM_SLOWER &&
+            (!found.slower++ ||
+             pair->time.estimate.centre > found.worst_pair->time.estimate.centre))
             found.worst_pair = pair;
     }
     KM_EACH(group, comparison->groups) {
         if (group->level != level || !group->measured)
             continue;
-        found.doubtful_groups += comparison->strict && !(group->time.high <= log1p(2 * comparison->threshold));
-        if (group->time.verdict == KM_SLOWER && (!found.slower_groups++ || group->time.estimate.centre > found.worst_group->time.estimate.centre))
+        found.doubtful_groups +=
+            comparison->strict && !(group->time.high <= log1p(2 * comparison->threshold));
+        if (group->time.verdict == KM_SLOWER &&
+            (!found.slower_groups++ ||
+             group->time.estimate.centre > found.worst_group->time.estimate.centre))
             found.worst_group = group;
     }
     return found;
@@ -63,11 +75,23 @@ static struct findings findings_in(const km_comparison *comparison, size_t level
 static const char *slowdown_clause(km_comparison *comparison, struct findings found)
 {
     km_arena *arena = &comparison->arena;
-    const km_group *group = found.worst_group ? found.worst_group : &comparison->groups.items[found.worst_pair->group];
+    const km_group *group =
+        found.worst_group ? found.worst_group : &comparison->groups.items[found.worst_pair->group];
     const km_change *change = found.worst_group ? &group->time : &found.worst_pair->time;
-    const char *where = found.worst_group && group->measured > 1 ? km_format(arena, "over %zu inputs", group->measured) : km_format(arena, "on %s", (found.worst_group ? group->worst : found.worst_pair)->new->input);
-    const char *others = found.slower_groups > 1 ? km_format(arena, ", the worst of %zu slower kernels", found.slower_groups) : !found.worst_group && found.slower > 1 ? km_format(arena, ", the worst of %zu slower cases", found.slower) : "";
-    return km_format(arena, "%s takes %.0f%% longer %s (%s)%s", km_group_label(comparison, group), 100 * expm1(change->estimate.centre), where, km_interval_text(comparison, change), others);
+    const char *where =
+        found.worst_group && group->measured > 1
+            ? km_format(arena, "over %zu inputs", group->measured)
+            : km_format(arena, "on %s",
+                        (found.worst_group ? group->worst : found.worst_pair)->new->input);
+    const char *others =
+        found.slower_groups > 1
+            ? km_format(arena, ", the worst of %zu slower kernels", found.slower_groups)
+        : !found.worst_group && found.slower > 1
+            ? km_format(arena, ", the worst of %zu slower cases", found.slower)
+            : "";
+    return km_format(arena, "%s takes %.0f%% longer %s (%s)%s", km_group_label(comparison, group),
+                     100 * expm1(change->estimate.centre), where,
+                     km_interval_text(comparison, change), others);
 }
 
 /* NULL if the level passes the gate. */
@@ -80,16 +104,32 @@ static const char *complaint(km_comparison *comparison, size_t level)
     if (slower)
         KM_APPEND(arena, clauses, slowdown_clause(comparison, found));
     if (found.failing)
-        KM_APPEND(arena, clauses, km_format(arena, "%zu case%s that passed now fail%s", found.failing, km_plural(found.failing), found.failing == 1 ? "s" : ""));
+        KM_APPEND(arena, clauses,
+                  km_format(arena, "%zu case%s that passed now fail%s", found.failing,
+                            km_plural(found.failing), found.failing == 1 ? "s" : ""));
     if (found.missing)
-        KM_APPEND(arena, clauses, km_format(arena, "%zu case%s that passed %s now skipped or absent", found.missing, km_plural(found.missing), found.missing == 1 ? "is" : "are"));
+        KM_APPEND(arena, clauses,
+                  km_format(arena, "%zu case%s that passed %s now skipped or absent", found.missing,
+                            km_plural(found.missing), found.missing == 1 ? "is" : "are"));
     if (found.doubtful_groups && !slower)
-        KM_APPEND(arena, clauses, km_format(arena, "a loss of %g%% cannot be ruled out for %zu kernel%s", 200 * comparison->threshold, found.doubtful_groups, km_plural(found.doubtful_groups)));
+        KM_APPEND(arena, clauses,
+                  km_format(arena, "a loss of %g%% cannot be ruled out for %zu kernel%s",
+                            200 * comparison->threshold, found.doubtful_groups,
+                            km_plural(found.doubtful_groups)));
     if (!clauses.count)
         return NULL;
     const km_level *named = &comparison->levels.items[level];
-    const char *where = comparison->levels.count > 1 && comparison->by ? km_format(arena, ", first in '%s'", named->new.name) : comparison->by || comparison->levels.count > 1 ? km_format(arena, " in '%s'", named->new.name) : "";
-    return km_format(arena, "%s%s: %s.", slower ? "Slower" : found.failing ? "Broken" : found.missing ? "Missing" : "Undecided", where, km_join(arena, clauses, "; "));
+    const char *where = comparison->levels.count > 1 && comparison->by
+                            ? km_format(arena, ", first in '%s'", named->new.name)
+                        : comparison->by || comparison->levels.count > 1
+                            ? km_format(arena, " in '%s'", named->new.name)
+                            : "";
+    return km_format(arena, "%s%s: %s.",
+                     slower          ? "Slower"
+                     : found.failing ? "Broken"
+                     : found.missing ? "Missing"
+                                     : "Undecided",
+                     where, km_join(arena, clauses, "; "));
 }
 
 static const char *counts_text(km_comparison *comparison)
@@ -98,19 +138,29 @@ static const char *counts_text(km_comparison *comparison)
     km_strings parts = {0};
     for (size_t i = 0; i < KM_COUNT(order); i++)
         if (comparison->verdicts[order[i]])
-            KM_APPEND(&comparison->arena, parts, km_format(&comparison->arena, "%zu %s", comparison->verdicts[order[i]], km_verdict_name(order[i])));
+            KM_APPEND(&comparison->arena, parts,
+                      km_format(&comparison->arena, "%zu %s", comparison->verdicts[order[i]],
+                                km_verdict_name(order[i])));
     const size_t count = comparison->fates[KM_BOTH_OK];
-    return !count ? "no case is ok on both sides" : km_format(&comparison->arena, "of %zu case%s, %s, at a threshold of %g%%", count, km_plural(count), km_join(&comparison->arena, parts, ", "), 100 * comparison->threshold);
+    return !count ? "no case is ok on both sides"
+                  : km_format(&comparison->arena, "of %zu case%s, %s, at a threshold of %g%%",
+                              count, km_plural(count), km_join(&comparison->arena, parts, ", "),
+                              100 * comparison->threshold);
 }
 
 void km_conclude(km_comparison *comparison)
 {
     comparison->sentence = NULL;
-    for (size_t level = 0; km_is_gate(comparison) && level < comparison->levels.count && !comparison->sentence; level++)
+    for (size_t level = 0;
+         km_is_gate(comparison) && level < comparison->levels.count && !comparison->sentence;
+         level++)
         comparison->sentence = complaint(comparison, level);
     comparison->fails = comparison->sentence != NULL;
     if (!km_is_gate(comparison))
-        comparison->sentence = km_format(&comparison->arena, "Against %s: %s.", comparison->levels.items[0].old.name, counts_text(comparison));
+        comparison->sentence =
+            km_format(&comparison->arena, "Against %s: %s.", comparison->levels.items[0].old.name,
+                      counts_text(comparison));
     else if (!comparison->fails)
-        comparison->sentence = km_format(&comparison->arena, "No regression found: %s.", counts_text(comparison));
+        comparison->sentence =
+            km_format(&comparison->arena, "No regression found: %s.", counts_text(comparison));
 }

@@ -48,20 +48,26 @@ static km_status read_duration(struct field field, km_error *error)
 {
     KM_TRY(km_node_expect_scalar(field.node, field.key, error));
     if (!km_parse_duration(field.node->text, field.target))
-        return KM_REJECT(field.node, error, "'%s' needs a time with its unit, such as 500ms, 60s or 2h, not '%s'", field.key, field.node->text);
+        return KM_REJECT(field.node, error,
+                         "'%s' needs a time with its unit, such as 500ms, 60s or 2h, not '%s'",
+                         field.key, field.node->text);
     return KM_OK;
 }
 
 static bool parse_whole(const char *text, double least, double most, double *number)
 {
-    return km_parse_number(text, number) && *number >= least && *number <= most && *number == rint(*number);
+    return km_parse_number(text, number) && *number >= least && *number <= most &&
+           *number == rint(*number);
 }
 
 static km_status read_rounds(struct field field, km_error *error)
 {
     KM_TRY(km_node_expect_scalar(field.node, field.key, error));
-    if (!km_equal(field.node->text, "auto") && !parse_whole(field.node->text, 1, MOST_ROUNDS, field.target))
-        return KM_REJECT(field.node, error, "'rounds' is 'auto' or a whole number from 1 to %d, not '%s'", MOST_ROUNDS, field.node->text);
+    if (!km_equal(field.node->text, "auto") &&
+        !parse_whole(field.node->text, 1, MOST_ROUNDS, field.target))
+        return KM_REJECT(field.node, error,
+                         "'rounds' is 'auto' or a whole number from 1 to %d, not '%s'", MOST_ROUNDS,
+                         field.node->text);
     return KM_OK;
 }
 
@@ -100,12 +106,14 @@ km_strings km_config_keys(km_arena *arena)
 static km_status check_keys(km_arena *arena, const km_node *block, bool top, km_error *error)
 {
     if (block->kind != KM_MAP_NODE)
-        return KM_REJECT(block, error, "%s is a map with keys such as 'inputs:' and 'kernels:'", top ? "a config" : "an experiment");
+        return KM_REJECT(block, error, "%s is a map with keys such as 'inputs:' and 'kernels:'",
+                         top ? "a config" : "an experiment");
     const km_strings names = km_config_keys(arena);
     KM_EACH(key, block->keys) {
         const char *text = (*key)->text;
         if (!km_contains(names, text) && !km_starts_with(text, "x-"))
-            return KM_REJECT(*key, error, "there is no key '%s'%s", text, km_suggest(arena, text, names));
+            return KM_REJECT(*key, error, "there is no key '%s'%s", text,
+                             km_suggest(arena, text, names));
         if (!top && (km_equal(text, "experiments") || km_equal(text, "seed")))
             return KM_REJECT(*key, error, "'%s' belongs at the top level", text);
     }
@@ -129,35 +137,48 @@ static km_status settle_times(const km_node *root, km_experiment *experiment, km
     if (isnan(effort->timeout_s))
         effort->timeout_s = fmax(60, 10 * effort->max_time_s);
     if (effort->min_time_s > effort->max_time_s)
-        return KM_REJECT(inherited(root, experiment->node, "min_time"), error, "'min_time' is longer than 'max_time'");
+        return KM_REJECT(inherited(root, experiment->node, "min_time"), error,
+                         "'min_time' is longer than 'max_time'");
     if (effort->timeout_s <= effort->max_time_s)
-        return KM_REJECT(inherited(root, experiment->node, "timeout"), error, "'timeout' must be longer than 'max_time', which is %g s", effort->max_time_s);
+        return KM_REJECT(inherited(root, experiment->node, "timeout"), error,
+                         "'timeout' must be longer than 'max_time', which is %g s",
+                         effort->max_time_s);
     return KM_OK;
 }
 
-static km_status add_experiment(km_arena *arena, const km_node *root, const km_node *block, km_config *config, km_error *error)
+static km_status add_experiment(km_arena *arena, const km_node *root, const km_node *block,
+                                km_config *config, km_error *error)
 {
-    km_experiment experiment = {.node = block, .workload = km_scalar(arena, "spmv", block), .effort = {0, NAN, NAN, NAN}};
+    km_experiment experiment = {
+        .node = block, .workload = km_scalar(arena, "spmv", block), .effort = {0, NAN, NAN, NAN}};
     KM_TRY(check_keys(arena, block, block == root, error));
     for (const struct key *key = keys; key < keys + KM_COUNT(keys); key++) {
         const km_node *node = inherited(root, block, key->name);
         if (node && key->read)
-            KM_TRY(key->read((struct field){arena, key->name, node, (char *)&experiment + key->offset}, error));
+            KM_TRY(key->read(
+                (struct field){arena, key->name, node, (char *)&experiment + key->offset}, error));
     }
     if (!experiment.inputs.count)
-        return KM_REJECT(block, error, "'inputs' is missing; name files or generators, as in inputs: [stencil27:n=64]");
+        return KM_REJECT(
+            block, error,
+            "'inputs' is missing; name files or generators, as in inputs: [stencil27:n=64]");
     KM_TRY(settle_times(root, &experiment, error));
-    KM_TRY(km_config_add_folders(arena, inherited(root, block, "plugins"), &config->plugin_folders, error));
-    KM_TRY(km_config_add_environments(arena, inherited(root, block, "environments"), config, &experiment, error));
+    KM_TRY(km_config_add_folders(arena, inherited(root, block, "plugins"), &config->plugin_folders,
+                                 error));
+    KM_TRY(km_config_add_environments(arena, inherited(root, block, "environments"), config,
+                                      &experiment, error));
     KM_APPEND(arena, config->experiments, experiment);
     return KM_OK;
 }
 
-static km_status read_name_and_seed(km_arena *arena, const km_node *root, km_config *config, km_error *error)
+static km_status read_name_and_seed(km_arena *arena, const km_node *root, km_config *config,
+                                    km_error *error)
 {
     const km_node *name = km_node_get(root, "name"), *seed = km_node_get(root, "seed");
     const char *file = km_path_name(root->origin->name);
-    config->name = name ? name->text : root->origin->has_lines ? km_copy_n(arena, file, strcspn(file, ".")) : "run";
+    config->name = name                      ? name->text
+                   : root->origin->has_lines ? km_copy_n(arena, file, strcspn(file, "."))
+                                             : "run";
     if (seed && !parse_whole(seed->text, 0, 0x1p53, &config->seed))
         return KM_REJECT(seed, error, "'seed' is a whole number from 0 to 2^53");
     return name ? km_node_expect_scalar(name, "name", error) : KM_OK;
@@ -170,7 +191,8 @@ km_status km_config_build(km_arena *arena, const km_node *root, km_config *confi
     KM_TRY(read_name_and_seed(arena, root, config, error));
     const km_node *experiments = km_node_get(root, "experiments");
     km_nodes blocks = {0};
-    KM_TRY(read_list((struct field){arena, "experiments", experiments ? experiments : root, &blocks}, error));
+    KM_TRY(read_list(
+        (struct field){arena, "experiments", experiments ? experiments : root, &blocks}, error));
     KM_EACH(block, blocks)
         KM_TRY(add_experiment(arena, root, *block, config, error));
     KM_EACH(environment, config->environments)

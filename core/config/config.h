@@ -38,5 +38,7 @@ km_status km_config_build(km_arena *arena, const km_node *root, km_config *confi
 km_strings km_config_keys(km_arena *arena);
 
 /* For config.c: each adds to the config, and the first also to the experiment. */
-km_status km_config_add_environments(km_arena *arena, const km_node *node, km_config *config, km_experiment *experiment, km_error *error);
-km_status km_config_add_folders(km_arena *arena, const km_node *node, km_strings *folders, km_error *error);
+km_status km_config_add_environments(km_arena *arena, const km_node *node, km_config *config,
+                                     km_experiment *experiment, km_error *error);
+km_status km_config_add_folders(km_arena *arena, const km_node *node, km_strings *folders,
+                                km_error *error);

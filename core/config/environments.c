@@ -4,7 +4,8 @@
 #include "base/file.h"
 #include "base/text.h"
 
-km_status km_config_add_folders(km_arena *arena, const km_node *node, km_strings *folders, km_error *error)
+km_status km_config_add_folders(km_arena *arena, const km_node *node, km_strings *folders,
+                                km_error *error)
 {
     const km_nodes items = km_node_items(arena, node);
     KM_EACH(item, items) {
@@ -17,23 +18,29 @@ km_status km_config_add_folders(km_arena *arena, const km_node *node, km_strings
     return KM_OK;
 }
 
-static km_status add_variables(km_arena *arena, const km_node *map, km_environment *environment, km_error *error)
+static km_status add_variables(km_arena *arena, const km_node *map, km_environment *environment,
+                               km_error *error)
 {
     if (map->kind != KM_MAP_NODE && map->kind != KM_NULL_NODE)
         return KM_REJECT(map, error, "'env' is a map of variables, as in {OMP_NUM_THREADS: 4}");
     for (size_t i = 0; i < map->keys.count; i++) {
         const km_node *key = map->keys.items[i], *value = map->items.items[i];
         if (!km_is_name(key->text))
-            return KM_REJECT(key, error, "'%s' cannot be a variable's name; write NAME: VALUE", key->text);
+            return KM_REJECT(key, error, "'%s' cannot be a variable's name; write NAME: VALUE",
+                             key->text);
         if (value->kind != KM_NULL_NODE)
             KM_TRY(km_node_expect_scalar(value, key->text, error));
-        const char *text = km_starts_with(value->text, "~/") ? km_node_path(arena, value) : value->text;
-        KM_APPEND(arena, environment->variables, value->kind == KM_NULL_NODE ? key->text : km_format(arena, "%s=%s", key->text, text));
+        const char *text =
+            km_starts_with(value->text, "~/") ? km_node_path(arena, value) : value->text;
+        KM_APPEND(arena, environment->variables,
+                  value->kind == KM_NULL_NODE ? key->text
+                                              : km_format(arena, "%s=%s", key->text, text));
     }
     return KM_OK;
 }
 
-static km_status read_environment(km_arena *arena, const km_node *node, km_environment *environment, km_error *error)
+static km_status read_environment(km_arena *arena, const km_node *node, km_environment *environment,
+                                  km_error *error)
 {
     static const char *const keys[] = {"env", "plugins", NULL};
     if (node->kind != KM_MAP_NODE && node->kind != KM_NULL_NODE)
@@ -41,39 +48,55 @@ static km_status read_environment(km_arena *arena, const km_node *node, km_envir
     for (size_t i = 0; i < node->keys.count; i++) {
         const km_node *key = node->keys.items[i], *value = node->items.items[i];
         if (!km_contains(km_strings_of(keys), key->text))
-            return KM_REJECT(key, error, "an environment has no key '%s'%s", key->text, km_suggest(arena, key->text, km_strings_of(keys)));
-        KM_TRY(km_equal(key->text, "env") ? add_variables(arena, value, environment, error) : km_config_add_folders(arena, value, &environment->plugin_folders, error));
+            return KM_REJECT(key, error, "an environment has no key '%s'%s", key->text,
+                             km_suggest(arena, key->text, km_strings_of(keys)));
+        KM_TRY(km_equal(key->text, "env")
+                   ? add_variables(arena, value, environment, error)
+                   : km_config_add_folders(arena, value, &environment->plugin_folders, error));
     }
     return KM_OK;
 }
 
 static const char *summary(km_arena *arena, const km_environment *environment)
 {
-    return km_format(arena, "%s\n\n%s", km_join(arena, environment->variables, "\n"), km_join(arena, environment->plugin_folders, "\n"));
+    return km_format(arena, "%s\n\n%s", km_join(arena, environment->variables, "\n"),
+                     km_join(arena, environment->plugin_folders, "\n"));
 }
 
-static km_status add_environment(km_arena *arena, const km_node *name, const km_node *node, km_config *config, km_experiment *experiment, km_error *error)
+static km_status add_environment(km_arena *arena, const km_node *name, const km_node *node,
+                                 km_config *config, km_experiment *experiment, km_error *error)
 {
     km_environment environment = {.name = name->text, .node = name};
     KM_TRY(read_environment(arena, node, &environment, error));
     size_t index = 0;
-    while (index < config->environments.count && !km_equal(config->environments.items[index].name, name->text))
+    while (index < config->environments.count &&
+           !km_equal(config->environments.items[index].name, name->text))
         index++;
     if (index == config->environments.count)
         KM_APPEND(arena, config->environments, environment);
-    else if (!km_equal(summary(arena, &environment), summary(arena, &config->environments.items[index])))
-        return KM_REJECT(name, error, "the environment '%s' is something else on line %u; give each its own name", name->text, config->environments.items[index].node->line);
+    else if (!km_equal(summary(arena, &environment),
+                       summary(arena, &config->environments.items[index])))
+        return KM_REJECT(
+            name, error,
+            "the environment '%s' is something else on line %u; give each its own name", name->text,
+            config->environments.items[index].node->line);
     KM_APPEND(arena, experiment->environments, index);
     return KM_OK;
 }
 
-km_status km_config_add_environments(km_arena *arena, const km_node *node, km_config *config, km_experiment *experiment, km_error *error)
+km_status km_config_add_environments(km_arena *arena, const km_node *node, km_config *config,
+                                     km_experiment *experiment, km_error *error)
 {
     if (!node)
-        return add_environment(arena, km_scalar(arena, "default", experiment->node), km_node_new(arena, KM_NULL_NODE, experiment->node), config, experiment, error);
+        return add_environment(arena, km_scalar(arena, "default", experiment->node),
+                               km_node_new(arena, KM_NULL_NODE, experiment->node), config,
+                               experiment, error);
     if (!node->keys.count)
-        return KM_REJECT(node, error, "'environments' is a map of names, as in {old: {env: {NAME: VALUE}}, new: {}}");
+        return KM_REJECT(
+            node, error,
+            "'environments' is a map of names, as in {old: {env: {NAME: VALUE}}, new: {}}");
     for (size_t i = 0; i < node->keys.count; i++)
-        KM_TRY(add_environment(arena, node->keys.items[i], node->items.items[i], config, experiment, error));
+        KM_TRY(add_environment(arena, node->keys.items[i], node->items.items[i], config, experiment,
+                               error));
     return KM_OK;
 }

@@ -8,7 +8,11 @@
 km_node *km_node_new(km_arena *arena, km_node_kind kind, const km_node *beside)
 {
     km_node *node = KM_NEW(arena, km_node, 1);
-    *node = (km_node){.kind = kind, .line = beside->line, .column = beside->column, .origin = beside->origin, .text = ""};
+    *node = (km_node){.kind = kind,
+                      .line = beside->line,
+                      .column = beside->column,
+                      .origin = beside->origin,
+                      .text = ""};
     return node;
 }
 
@@ -79,6 +83,10 @@ km_status km_node_at(const km_node *node, km_status status, km_error *error)
 
 km_status km_node_expect_scalar(const km_node *node, const char *role, km_error *error)
 {
-    static const char *const found[] = {[KM_NULL_NODE] = "nothing", [KM_LIST_NODE] = "a list", [KM_MAP_NODE] = "a map"};
-    return node->kind == KM_SCALAR_NODE ? KM_OK : KM_REJECT(node, error, "'%s' needs a single value here, but has %s", role, found[node->kind]);
+    static const char *const found[] = {
+        [KM_NULL_NODE] = "nothing", [KM_LIST_NODE] = "a list", [KM_MAP_NODE] = "a map"};
+    return node->kind == KM_SCALAR_NODE
+               ? KM_OK
+               : KM_REJECT(node, error, "'%s' needs a single value here, but has %s", role,
+                           found[node->kind]);
 }

@@ -44,15 +44,19 @@ json_t *km_node_json(const km_node *node);
 
 /* Puts the node's place before the message unless `status` is KM_OK. Returns `status`. */
 km_status km_node_at(const km_node *node, km_status status, km_error *error);
-#define KM_REJECT(node, error, ...) (km_explain(error, __VA_ARGS__), (void)km_node_at(node, KM_ERROR, error), KM_ERROR)
+#define KM_REJECT(node, error, ...)                                                                \
+    (km_explain(error, __VA_ARGS__), (void)km_node_at(node, KM_ERROR, error), KM_ERROR)
 /* Fails unless the node is a scalar. `role` names it in the message. */
 km_status km_node_expect_scalar(const km_node *node, const char *role, km_error *error);
 
 /* Reads one YAML document, within limits on its size, depth and aliases. */
-km_status km_yaml_parse(km_arena *arena, const km_origin *origin, const char *text, size_t length, const km_node **root, km_error *error);
+km_status km_yaml_parse(km_arena *arena, const km_origin *origin, const char *text, size_t length,
+                        const km_node **root, km_error *error);
 km_status km_yaml_read(km_arena *arena, const char *path, const km_node **root, km_error *error);
 
 /* Applies KEY=VALUE, where KEY may be a path with dots and VALUE is YAML. */
-km_status km_node_override(km_arena *arena, const km_node **root, const char *assignment, km_error *error);
+km_status km_node_override(km_arena *arena, const km_node **root, const char *assignment,
+                           km_error *error);
 /* A copy of `root` in which `key` has `value`, in all experiments too. */
-const km_node *km_node_replace(km_arena *arena, const km_node *root, const km_node *key, const km_node *value);
+const km_node *km_node_replace(km_arena *arena, const km_node *root, const km_node *key,
+                               const km_node *value);

@@ -5,7 +5,8 @@
 #include "base/text.h"
 
 /* A copy of a map in which `key` has `value`, or is absent if that is NULL. */
-static const km_node *with_key(km_arena *arena, const km_node *map, const km_node *key, const km_node *value)
+static const km_node *with_key(km_arena *arena, const km_node *map, const km_node *key,
+                               const km_node *value)
 {
     km_node *copy = km_node_new(arena, KM_MAP_NODE, map ? map : key);
     for (size_t i = 0; map && i < map->keys.count; i++)
@@ -18,29 +19,37 @@ static const km_node *with_key(km_arena *arena, const km_node *map, const km_nod
     return copy;
 }
 
-const km_node *km_node_replace(km_arena *arena, const km_node *root, const km_node *key, const km_node *value)
+const km_node *km_node_replace(km_arena *arena, const km_node *root, const km_node *key,
+                               const km_node *value)
 {
     const km_node *experiments = km_node_get(root, "experiments");
     if (experiments && !km_equal(key->text, "name")) {
         const km_nodes blocks = km_node_items(arena, experiments);
         km_node *list = km_node_new(arena, KM_LIST_NODE, experiments);
         KM_EACH(block, blocks)
-            KM_APPEND(arena, list->items, (*block)->kind == KM_MAP_NODE ? with_key(arena, *block, key, NULL) : *block);
+            KM_APPEND(arena, list->items,
+                      (*block)->kind == KM_MAP_NODE ? with_key(arena, *block, key, NULL) : *block);
         root = with_key(arena, root, km_scalar(arena, "experiments", experiments), list);
     }
     return with_key(arena, root, key, value);
 }
 
-static km_status set_path(km_arena *arena, const km_node **node, const char *const *path, const km_node *value, km_error *error)
+static km_status set_path(km_arena *arena, const km_node **node, const char *const *path,
+                          const km_node *value, km_error *error)
 {
     const km_node *parent = *node, *key = km_scalar(arena, *path, value);
     const bool list = parent && parent->kind == KM_LIST_NODE;
     double index = 0;
     if (parent && parent->kind == KM_SCALAR_NODE)
-        return KM_REJECT(value, error, "'%s' is a single value, so it has no part '%s'", parent->text, *path);
-    if (list && (!km_parse_number(*path, &index) || index < 0 || index >= (double)parent->items.count))
-        return KM_REJECT(value, error, "'%s' is not an index into a list of %zu; they start at 0", *path, parent->items.count);
-    const km_node *child = !path[1] ? value : list ? parent->items.items[(size_t)index] : km_node_get(parent, *path);
+        return KM_REJECT(value, error, "'%s' is a single value, so it has no part '%s'",
+                         parent->text, *path);
+    if (list &&
+        (!km_parse_number(*path, &index) || index < 0 || index >= (double)parent->items.count))
+        return KM_REJECT(value, error, "'%s' is not an index into a list of %zu; they start at 0",
+                         *path, parent->items.count);
+    const km_node *child = !path[1] ? value
+                           : list   ? parent->items.items[(size_t)index]
+                                    : km_node_get(parent, *path);
     if (path[1])
         KM_TRY(set_path(arena, &child, path + 1, value, error));
     if (!list) {
@@ -54,7 +63,8 @@ static km_status set_path(km_arena *arena, const km_node **node, const char *con
     return KM_OK;
 }
 
-km_status km_node_override(km_arena *arena, const km_node **root, const char *assignment, km_error *error)
+km_status km_node_override(km_arena *arena, const km_node **root, const char *assignment,
+                           km_error *error)
 {
     enum { MOST_PARTS = 16 };
     const km_node *place = km_argument_place(arena, km_format(arena, "--set %.80s", assignment));

@@ -35,14 +35,20 @@ static km_status syntax_error(struct builder *builder, km_error *error)
         place->line += builder->text[i] == '\n';
         place->column = builder->text[i] == '\n' ? 1 : place->column + 1;
     }
-    const char *problem = parser->problem ? parser->problem : "cannot be read", *context = parser->context ? parser->context : "";
+    const char *problem = parser->problem ? parser->problem : "cannot be read",
+               *context = parser->context ? parser->context : "";
     if (strstr(context, "alias"))
-        return KM_REJECT(place, error, "YAML reads a leading * as an alias; put a pattern in quotes, as in \"*.mtx\"");
+        return KM_REJECT(
+            place, error,
+            "YAML reads a leading * as an alias; put a pattern in quotes, as in \"*.mtx\"");
     if (strstr(problem, "cannot start any token"))
-        return KM_REJECT(place, error, "this character cannot start a value; indent with spaces, not tabs, or put the value in quotes");
+        return KM_REJECT(place, error,
+                         "this character cannot start a value; indent with spaces, not tabs, or "
+                         "put the value in quotes");
     if (!*context)
         return KM_REJECT(place, error, "this is not YAML: %s", problem);
-    return KM_REJECT(place, error, "this is not YAML: %s (%s from line %zu)", problem, context, parser->context_mark.line + 1);
+    return KM_REJECT(place, error, "this is not YAML: %s (%s from line %zu)", problem, context,
+                     parser->context_mark.line + 1);
 }
 
 static km_status advance(struct builder *builder, km_error *error)
@@ -60,18 +66,24 @@ static km_status account(struct builder *builder, size_t weight, size_t depth, k
     builder->weight += weight;
     builder->deepest = KM_MAX(builder->deepest, depth);
     if (depth > MOST_DEPTH)
-        return KM_REJECT(&builder->place, error, "the nesting is deeper than the limit of %d", MOST_DEPTH);
+        return KM_REJECT(&builder->place, error, "the nesting is deeper than the limit of %d",
+                         MOST_DEPTH);
     if (builder->weight > MOST_NODES)
-        return KM_REJECT(&builder->place, error, "with its aliases expanded, the config passes the limit of 250,000 values");
+        return KM_REJECT(
+            &builder->place, error,
+            "with its aliases expanded, the config passes the limit of 250,000 values");
     return KM_OK;
 }
 
-static km_status follow_alias(struct builder *builder, size_t depth, const km_node **node, km_error *error)
+static km_status follow_alias(struct builder *builder, size_t depth, const km_node **node,
+                              km_error *error)
 {
     const char *name = (const char *)builder->event.data.alias.anchor;
     const double number = km_json_number(builder->anchor_numbers, name, -1);
     if (number < 0 || !builder->anchors.items)
-        return KM_REJECT(&builder->place, error, "no anchor &%s ends before this alias; if it is a pattern, put it in quotes", name);
+        return KM_REJECT(
+            &builder->place, error,
+            "no anchor &%s ends before this alias; if it is a pattern, put it in quotes", name);
     const struct anchor *anchor = &builder->anchors.items[(size_t)number];
     *node = anchor->node;
     return account(builder, anchor->weight, depth + anchor->depth, error);
@@ -83,7 +95,8 @@ static km_status build_scalar(struct builder *builder, km_node *node, km_error *
     const char *text = (const char *)builder->event.data.scalar.value;
     if (strlen(text) != builder->event.data.scalar.length)
         return KM_REJECT(node, error, "the text holds a NUL character");
-    if (builder->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE && km_contains(km_strings_of(nulls), text))
+    if (builder->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+        km_contains(km_strings_of(nulls), text))
         node->kind = KM_NULL_NODE;
     else
         node->text = km_copy(builder->arena, text);
@@ -91,13 +104,17 @@ static km_status build_scalar(struct builder *builder, km_node *node, km_error *
     return KM_OK;
 }
 
-static km_status add_pair(km_arena *arena, km_node *map, const km_node *key, const km_node *value, km_error *error)
+static km_status add_pair(km_arena *arena, km_node *map, const km_node *key, const km_node *value,
+                          km_error *error)
 {
     if (key->kind != KM_SCALAR_NODE)
         return KM_REJECT(key, error, "a key must be a word");
     KM_EACH(earlier, map->keys)
         if (km_equal((*earlier)->text, key->text))
-            return KM_REJECT(key, error, "the key '%s' is already on line %u; keep one, or make the value a list", key->text, (*earlier)->line);
+            return KM_REJECT(
+                key, error,
+                "the key '%s' is already on line %u; keep one, or make the value a list", key->text,
+                (*earlier)->line);
     if (map->keys.count == MOST_KEYS)
         return KM_REJECT(key, error, "the map has more keys than the limit of %d", MOST_KEYS);
     km_node_put(arena, map, key, value);
@@ -116,21 +133,26 @@ static km_status merge_pairs(km_arena *arena, km_node *map, const km_node *writt
             return KM_REJECT(*source, error, "'<<' merges a map, or a list of maps");
         for (size_t i = 0; i < (*source)->keys.count; i++)
             if (!km_node_get(map, (*source)->keys.items[i]->text))
-                KM_TRY(add_pair(arena, map, (*source)->keys.items[i], (*source)->items.items[i], error));
+                KM_TRY(add_pair(arena, map, (*source)->keys.items[i], (*source)->items.items[i],
+                                error));
     }
     return KM_OK;
 }
 
-static km_status build(struct builder *builder, size_t depth, const km_node **built, km_error *error);
+static km_status build(struct builder *builder, size_t depth, const km_node **built,
+                       km_error *error);
 
-static km_status build_collection(struct builder *builder, size_t depth, km_node *node, km_error *error)
+static km_status build_collection(struct builder *builder, size_t depth, km_node *node,
+                                  km_error *error)
 {
     km_node written = *node;
     const km_node *key = NULL, *item = NULL;
     for (;;) {
         KM_TRY(advance(builder, error));
-        if (builder->event.type == YAML_SEQUENCE_END_EVENT || builder->event.type == YAML_MAPPING_END_EVENT)
-            return node->kind == KM_MAP_NODE ? merge_pairs(builder->arena, node, &written, error) : KM_OK;
+        if (builder->event.type == YAML_SEQUENCE_END_EVENT ||
+            builder->event.type == YAML_MAPPING_END_EVENT)
+            return node->kind == KM_MAP_NODE ? merge_pairs(builder->arena, node, &written, error)
+                                             : KM_OK;
         KM_TRY(build(builder, depth + 1, &item, error));
         if (node->kind == KM_LIST_NODE)
             KM_APPEND(builder->arena, node->items, item);
@@ -140,23 +162,33 @@ static km_status build_collection(struct builder *builder, size_t depth, km_node
     }
 }
 
-static km_status build(struct builder *builder, size_t depth, const km_node **built, km_error *error)
+static km_status build(struct builder *builder, size_t depth, const km_node **built,
+                       km_error *error)
 {
     const yaml_event_t *event = &builder->event;
     if (event->type == YAML_ALIAS_EVENT)
         return follow_alias(builder, depth, built, error);
-    const bool scalar = event->type == YAML_SCALAR_EVENT, map = event->type == YAML_MAPPING_START_EVENT;
-    const yaml_char_t *anchor = scalar ? event->data.scalar.anchor : map ? event->data.mapping_start.anchor : event->data.sequence_start.anchor;
+    const bool scalar = event->type == YAML_SCALAR_EVENT,
+               map = event->type == YAML_MAPPING_START_EVENT;
+    const yaml_char_t *anchor = scalar ? event->data.scalar.anchor
+                                : map  ? event->data.mapping_start.anchor
+                                       : event->data.sequence_start.anchor;
     const char *name = anchor ? km_copy(builder->arena, (const char *)anchor) : NULL;
     const size_t weight_before = builder->weight, deepest_before = builder->deepest;
-    km_node *node = km_node_new(builder->arena, scalar ? KM_SCALAR_NODE : map ? KM_MAP_NODE : KM_LIST_NODE, &builder->place);
+    km_node *node = km_node_new(builder->arena,
+                                scalar ? KM_SCALAR_NODE
+                                : map  ? KM_MAP_NODE
+                                       : KM_LIST_NODE,
+                                &builder->place);
     *built = node;
     builder->deepest = 0;
     KM_TRY(account(builder, 1, depth, error));
-    KM_TRY(scalar ? build_scalar(builder, node, error) : build_collection(builder, depth, node, error));
+    KM_TRY(scalar ? build_scalar(builder, node, error)
+                  : build_collection(builder, depth, node, error));
     if (name) {
         km_json_set_number(builder->anchor_numbers, name, (double)builder->anchors.count);
-        KM_APPEND(builder->arena, builder->anchors, {node, builder->weight - weight_before, builder->deepest - depth});
+        KM_APPEND(builder->arena, builder->anchors,
+                  {node, builder->weight - weight_before, builder->deepest - depth});
     }
     builder->deepest = KM_MAX(builder->deepest, deepest_before);
     return KM_OK;
@@ -174,13 +206,17 @@ static km_status build_document(struct builder *builder, const km_node **root, k
     KM_TRY(advance(builder, error));
     KM_TRY(advance(builder, error));
     if (builder->event.type != YAML_STREAM_END_EVENT)
-        return KM_REJECT(&builder->place, error, "a second YAML document starts here; list several experiments under 'experiments:'");
+        return KM_REJECT(
+            &builder->place, error,
+            "a second YAML document starts here; list several experiments under 'experiments:'");
     return KM_OK;
 }
 
-km_status km_yaml_parse(km_arena *arena, const km_origin *origin, const char *text, size_t length, const km_node **root, km_error *error)
+km_status km_yaml_parse(km_arena *arena, const km_origin *origin, const char *text, size_t length,
+                        const km_node **root, km_error *error)
 {
-    struct builder builder = {.arena = arena, .place = {.line = 1, .column = 1, .origin = origin}, .text = text};
+    struct builder builder = {
+        .arena = arena, .place = {.line = 1, .column = 1, .origin = origin}, .text = text};
     if (!yaml_parser_initialize(&builder.parser))
         return KM_FAIL(error, KM_OUT_OF_MEMORY, "no memory for the YAML parser");
     builder.anchor_numbers = json_object();
@@ -198,6 +234,7 @@ km_status km_yaml_read(km_arena *arena, const char *path, const km_node **root, 
     size_t length = 0;
     KM_TRY(km_file_read(arena, path, MOST_BYTES, &text, &length, error));
     km_origin *origin = KM_NEW(arena, km_origin, 1);
-    *origin = (km_origin){path, km_starts_with(path, "/dev/") ? "." : km_path_folder(arena, path), true};
+    *origin =
+        (km_origin){path, km_starts_with(path, "/dev/") ? "." : km_path_folder(arena, path), true};
     return km_yaml_parse(arena, origin, text, length, root, error);
 }

@@ -36,7 +36,9 @@ static void put_word(struct suite *suite, km_node *map, const char *key, const c
 static bool is_asked_for(const struct suite *suite, const km_kernel *kernel)
 {
     KM_EACH(pattern, suite->request->kernels)
-        if (km_matches(*pattern, kernel->name) || km_matches(*pattern, km_format(suite->arena, "%s/%s", suite->plugin->name, kernel->name)))
+        if (km_matches(*pattern, kernel->name) ||
+            km_matches(*pattern,
+                       km_format(suite->arena, "%s/%s", suite->plugin->name, kernel->name)))
             return true;
     return !suite->request->kernels.count;
 }
@@ -44,7 +46,8 @@ static bool is_asked_for(const struct suite *suite, const km_kernel *kernel)
 static const km_node *kernel_item(struct suite *suite, const km_kernel *kernel, bool every_option)
 {
     km_node *item = km_node_new(suite->arena, KM_MAP_NODE, suite->place);
-    put_word(suite, item, "kernel", km_format(suite->arena, "%s/%s", suite->plugin->name, kernel->name));
+    put_word(suite, item, "kernel",
+             km_format(suite->arena, "%s/%s", suite->plugin->name, kernel->name));
     KM_EACH_LISTED(option, kernel->options) {
         const km_strings checked = km_strings_of((*option)->checked);
         if (checked.count && (every_option || !(*option)->fallback))
@@ -53,7 +56,8 @@ static const km_node *kernel_item(struct suite *suite, const km_kernel *kernel, 
     return item;
 }
 
-static void add_experiment(struct suite *suite, const km_workload *workload, const km_kernel *kernel, km_strings inputs, bool cold)
+static void add_experiment(struct suite *suite, const km_workload *workload,
+                           const km_kernel *kernel, km_strings inputs, bool cold)
 {
     km_node *experiment = km_node_new(suite->arena, KM_MAP_NODE, suite->place);
     put_word(suite, experiment, "workload", workload->name);
@@ -67,12 +71,17 @@ static void add_experiment(struct suite *suite, const km_workload *workload, con
 static km_status add_kernel(struct suite *suite, const km_kernel *kernel, km_error *error)
 {
     const km_known_plugin *provider = km_provider_of(&suite->catalog, kernel->workload);
-    const km_workload *workload = km_workload_named(provider ? provider->declared->workloads : km_builtin_workloads, kernel->workload);
+    const km_workload *workload = km_workload_named(
+        provider ? provider->declared->workloads : km_builtin_workloads, kernel->workload);
     if (!workload)
-        return KM_FAIL(error, KM_ERROR, "%s needs the workload '%s'; add the folder of the plugin that brings it to KMETER_PLUGIN_PATH", kernel->name, kernel->workload);
+        return KM_FAIL(error, KM_ERROR,
+                       "%s needs the workload '%s'; add the folder of the plugin that brings it to "
+                       "KMETER_PLUGIN_PATH",
+                       kernel->name, kernel->workload);
     const km_strings inputs = km_strings_of(workload->conformance);
     if (!inputs.count)
-        return KM_FAIL(error, KM_ERROR, "the workload '%s' lists no conformance inputs", workload->name);
+        return KM_FAIL(error, KM_ERROR, "the workload '%s' lists no conformance inputs",
+                       workload->name);
     add_experiment(suite, workload, kernel, inputs, false);
     add_experiment(suite, workload, kernel, (km_strings){inputs.items + inputs.count / 2, 1}, true);
     return KM_OK;
@@ -83,14 +92,16 @@ static km_status find_plugin(struct suite *suite, const char *path, km_error *er
     km_strings notices = {0};
     if (!km_exists(path) || km_is_folder(path))
         return KM_FAIL(error, KM_ERROR, "there is no plugin file '%s'", path);
-    km_survey(suite->arena, &(km_environment){.plugin_folders = {&path, 1}}, &(km_config){0}, &suite->catalog, &notices);
+    km_survey(suite->arena, &(km_environment){.plugin_folders = {&path, 1}}, &(km_config){0},
+              &suite->catalog, &notices);
     suite->plugin = suite->catalog.plugins.items;
     return suite->plugin->loaded ? KM_OK : KM_FAIL(error, KM_ERROR, "%s", suite->plugin->reason);
 }
 
 static km_status write_config(struct suite *suite, const km_node **root, km_error *error)
 {
-    static const char *const settings[][2] = {{"devices", "all"}, {"rounds", "1"}, {"max_time", "0s"}};
+    static const char *const settings[][2] = {
+        {"devices", "all"}, {"rounds", "1"}, {"max_time", "0s"}};
     const char *path = km_path_real(suite->arena, suite->request->path);
     KM_TRY(find_plugin(suite, path, error));
     suite->experiments = km_node_new(suite->arena, KM_LIST_NODE, suite->place);
@@ -113,7 +124,9 @@ static km_status write_config(struct suite *suite, const km_node **root, km_erro
 km_status km_conformance_run(const km_conformance_request *request, km_error *error)
 {
     km_campaign campaign = {.observer = request->observer};
-    struct suite suite = {.arena = &campaign.arena, .request = request, .place = km_argument_place(&campaign.arena, "")};
+    struct suite suite = {.arena = &campaign.arena,
+                          .request = request,
+                          .place = km_argument_place(&campaign.arena, "")};
     const km_node *root = NULL;
     km_status status = write_config(&suite, &root, error);
     if (status == KM_OK)

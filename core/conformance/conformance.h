@@ -5,10 +5,10 @@
 #include "runner/campaign.h"
 
 typedef struct km_conformance_request {
-    const char *path;        /* of the plugin */
-    km_strings kernels;      /* globs of their names; none means all */
-    km_strings overrides;    /* KEY=VALUE, as for a run */
-    km_observer observer;    /* gets a row for each case */
+    const char *path;     /* of the plugin */
+    km_strings kernels;   /* globs of their names; none means all */
+    km_strings overrides; /* KEY=VALUE, as for a run */
+    km_observer observer; /* gets a row for each case */
 } km_conformance_request;
 
 /* Fails only if the suite could not run. */

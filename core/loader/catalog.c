@@ -14,7 +14,9 @@ static const char *own_folder(km_arena *arena)
 {
     const char *program_folder = km_path_folder(arena, km_path_self(arena));
     const char *in_build = km_path(arena, program_folder, "plugins");
-    return km_exists(km_path(arena, in_build, shipped_list)) ? in_build : km_path(arena, program_folder, km_installed_plugins);
+    return km_exists(km_path(arena, in_build, shipped_list))
+               ? in_build
+               : km_path(arena, program_folder, km_installed_plugins);
 }
 
 static void add_files(km_arena *arena, const char *place, km_strings *files)
@@ -51,13 +53,21 @@ km_known_plugin *km_catalog_find(const km_catalog *catalog, const char *name)
 km_known_plugin km_known_plugin_new(km_arena *arena, const char *path, const json_t *descriptor)
 {
     const char *file = km_path_name(path);
-    km_known_plugin plugin = {.path = path, .declared = km_plugin_undump(arena, descriptor), .loaded = descriptor != NULL, .reason = "", .usual_kind = "cpu", .record = json_object()};
-    plugin.name = plugin.declared->name ? plugin.declared->name : km_copy_n(arena, file, strlen(file) - (km_ends_with(file, ".so") ? 3 : 0));
+    km_known_plugin plugin = {.path = path,
+                              .declared = km_plugin_undump(arena, descriptor),
+                              .loaded = descriptor != NULL,
+                              .reason = "",
+                              .usual_kind = "cpu",
+                              .record = json_object()};
+    plugin.name = plugin.declared->name
+                      ? plugin.declared->name
+                      : km_copy_n(arena, file, strlen(file) - (km_ends_with(file, ".so") ? 3 : 0));
     km_json_set_text(plugin.record, "path", path);
     km_json_set_text(plugin.record, "status", km_status_name(KM_OK));
     km_json_set_text(plugin.record, "compiler", plugin.declared->compiler);
     km_json_set_text(plugin.record, "flags", plugin.declared->flags);
-    km_json_set(plugin.record, "variables", km_json_strings(km_strings_of(plugin.declared->variables)));
+    km_json_set(plugin.record, "variables",
+                km_json_strings(km_strings_of(plugin.declared->variables)));
     km_strings workloads = {0};
     KM_EACH_LISTED(workload, plugin.declared->workloads)
         KM_APPEND(arena, workloads, (*workload)->name);
@@ -65,7 +75,8 @@ km_known_plugin km_known_plugin_new(km_arena *arena, const char *path, const jso
     return plugin;
 }
 
-void km_known_plugin_fail(km_arena *arena, km_known_plugin *plugin, km_status status, const char *reason)
+void km_known_plugin_fail(km_arena *arena, km_known_plugin *plugin, km_status status,
+                          const char *reason)
 {
     plugin->status = status;
     plugin->reason = km_copy(arena, reason);
@@ -80,7 +91,9 @@ void km_known_plugin_stock(km_arena *arena, km_known_plugin *plugin, json_t *inv
     json_object_set(plugin->record, "devices", devices);
     size_t index = 0;
     json_array_foreach(devices, index, device) {
-        km_known_device known = {km_copy(arena, km_json_get(device, "kind")), km_copy(arena, km_json_get(device, "name")), km_copy(arena, km_json_get(device, "id")), (uint32_t)index, 0};
+        km_known_device known = {km_copy(arena, km_json_get(device, "kind")),
+                                 km_copy(arena, km_json_get(device, "name")),
+                                 km_copy(arena, km_json_get(device, "id")), (uint32_t)index, 0};
         KM_EACH(earlier, plugin->devices)
             known.ordinal += km_equal(earlier->kind, known.kind);
         KM_APPEND(arena, plugin->devices, known);
@@ -95,7 +108,9 @@ static void add_shipped(km_arena *arena, km_catalog *catalog, const json_t *entr
         plugin = KM_PUSH(arena, catalog->plugins);
         *plugin = km_known_plugin_new(arena, "", entry);
         plugin->loaded = false;
-        km_known_plugin_fail(arena, plugin, KM_UNAVAILABLE, *missing ? missing : "its file is missing from kmeter's plugin folder");
+        km_known_plugin_fail(arena, plugin, KM_UNAVAILABLE,
+                             *missing ? missing
+                                      : "its file is missing from kmeter's plugin folder");
     } else if (!plugin->loaded) {
         plugin->declared = km_plugin_undump(arena, entry);
     }

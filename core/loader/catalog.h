@@ -36,7 +36,8 @@ km_strings km_plugin_files(km_arena *arena, km_strings places);
 km_known_plugin *km_catalog_find(const km_catalog *catalog, const char *name);
 /* A plugin's entry, from its descriptor's JSON, which is NULL if it did not load. */
 km_known_plugin km_known_plugin_new(km_arena *arena, const char *path, const json_t *descriptor);
-void km_known_plugin_fail(km_arena *arena, km_known_plugin *plugin, km_status status, const char *reason);
+void km_known_plugin_fail(km_arena *arena, km_known_plugin *plugin, km_status status,
+                          const char *reason);
 /* Takes the `devices` and `facts` of an inventory. */
 void km_known_plugin_stock(km_arena *arena, km_known_plugin *plugin, json_t *inventory);
 /* Adds what the build's list says of the plugins that ship with kmeter but did not load. */

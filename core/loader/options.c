@@ -33,10 +33,12 @@ const char *km_option_range(km_arena *arena, const km_option *option)
         return km_join(arena, km_strings_of(option->choices), ", ");
     if (option->type != KM_INTEGER && option->type != KM_REAL)
         return "text";
-    return km_format(arena, "%s to %s", km_exact_text(arena, option->least), km_exact_text(arena, option->most));
+    return km_format(arena, "%s to %s", km_exact_text(arena, option->least),
+                     km_exact_text(arena, option->most));
 }
 
-static km_status parse_choice(km_arena *arena, const km_option *option, km_setting *setting, km_error *error)
+static km_status parse_choice(km_arena *arena, const km_option *option, km_setting *setting,
+                              km_error *error)
 {
     const km_strings choices = km_strings_of(option->choices);
     KM_EACH(choice, choices)
@@ -44,26 +46,34 @@ static km_status parse_choice(km_arena *arena, const km_option *option, km_setti
             setting->number = (double)(choice - choices.items);
             return KM_OK;
         }
-    return KM_FAIL(error, KM_ERROR, "'%s' cannot be '%s'%s", option->name, setting->text, km_suggest(arena, setting->text, choices));
+    return KM_FAIL(error, KM_ERROR, "'%s' cannot be '%s'%s", option->name, setting->text,
+                   km_suggest(arena, setting->text, choices));
 }
 
-static km_status parse_numeric(km_arena *arena, const km_option *option, km_setting *setting, km_error *error)
+static km_status parse_numeric(km_arena *arena, const km_option *option, km_setting *setting,
+                               km_error *error)
 {
     const bool whole = option->type == KM_INTEGER;
-    if (!km_parse_number(setting->text, &setting->number) || setting->number < option->least || setting->number > option->most || (whole && setting->number != rint(setting->number)))
-        return KM_FAIL(error, KM_ERROR, "'%s' is a %snumber from %s, not '%s'", option->name, whole ? "whole " : "", km_option_range(arena, option), setting->text);
+    if (!km_parse_number(setting->text, &setting->number) || setting->number < option->least ||
+        setting->number > option->most || (whole && setting->number != rint(setting->number)))
+        return KM_FAIL(error, KM_ERROR, "'%s' is a %snumber from %s, not '%s'", option->name,
+                       whole ? "whole " : "", km_option_range(arena, option), setting->text);
     setting->text = km_exact_text(arena, setting->number);
     return KM_OK;
 }
 
-km_status km_option_parse(km_arena *arena, const km_option *option, const char *text, const km_setting **setting, km_error *error)
+km_status km_option_parse(km_arena *arena, const km_option *option, const char *text,
+                          const km_setting **setting, km_error *error)
 {
     km_setting *parsed = KM_NEW(arena, km_setting, 1);
-    *parsed = (km_setting){.size = sizeof *parsed, .name = option->name, .text = km_copy(arena, text)};
+    *parsed =
+        (km_setting){.size = sizeof *parsed, .name = option->name, .text = km_copy(arena, text)};
     *setting = parsed;
     if (option->type == KM_CHOICE)
         return parse_choice(arena, option, parsed, error);
-    return option->type == KM_INTEGER || option->type == KM_REAL ? parse_numeric(arena, option, parsed, error) : KM_OK;
+    return option->type == KM_INTEGER || option->type == KM_REAL
+               ? parse_numeric(arena, option, parsed, error)
+               : KM_OK;
 }
 
 json_t *km_settings_dump(km_settings settings)
@@ -74,11 +84,13 @@ json_t *km_settings_dump(km_settings settings)
     return json;
 }
 
-km_status km_settings_undump(km_arena *arena, km_options options, const json_t *json, km_settings *settings, km_error *error)
+km_status km_settings_undump(km_arena *arena, km_options options, const json_t *json,
+                             km_settings *settings, km_error *error)
 {
     KM_LIST(const km_setting *) list = {0};
     KM_EACH_LISTED(option, options)
-        KM_TRY(km_option_parse(arena, *option, km_json_get(json, (*option)->name), KM_PUSH(arena, list), error));
+        KM_TRY(km_option_parse(arena, *option, km_json_get(json, (*option)->name),
+                               KM_PUSH(arena, list), error));
     *settings = list.items ? list.items : KM_NEW(arena, const km_setting *, 1);
     return KM_OK;
 }

@@ -16,7 +16,9 @@ bool km_option_is_axis(const km_option *option);
 const char *km_option_range(km_arena *arena, const km_option *option);
 
 /* Checks a value. The setting's text is the one spelling of it that ids and results use. */
-km_status km_option_parse(km_arena *arena, const km_option *option, const char *text, const km_setting **setting, km_error *error);
+km_status km_option_parse(km_arena *arena, const km_option *option, const char *text,
+                          const km_setting **setting, km_error *error);
 
 json_t *km_settings_dump(km_settings settings);
-km_status km_settings_undump(km_arena *arena, km_options options, const json_t *json, km_settings *settings, km_error *error);
+km_status km_settings_undump(km_arena *arena, km_options options, const json_t *json,
+                             km_settings *settings, km_error *error);

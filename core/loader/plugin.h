@@ -4,7 +4,8 @@
 #include "loader/schema.h"
 
 /* Gives a checked, widened descriptor that lives in the arena. */
-km_status km_plugin_load(km_arena *arena, const char *path, const km_plugin **plugin, km_error *error);
+km_status km_plugin_load(km_arena *arena, const char *path, const km_plugin **plugin,
+                         km_error *error);
 /* Whether a widened descriptor has all that the interface asks for. */
 km_status km_plugin_validate(km_arena *arena, const km_plugin *plugin, km_error *error);
 /* Sets `devices` and `facts` in `record`. */

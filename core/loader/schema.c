@@ -17,8 +17,14 @@ struct schema {
     } fields[12]; /* ends at the first without a name */
 };
 
-#define FIELD(type, member, kind) {#member, offsetof(type, member), kind, NULL}
-#define LIST(type, member, schema) {#member, offsetof(type, member), STRUCTS, &(schema)}
+#define FIELD(type, member, kind)                                                                  \
+    {                                                                                              \
+#member, offsetof(type, member), kind, NULL                                                \
+    }
+#define LIST(type, member, schema)                                                                 \
+    {                                                                                              \
+#member, offsetof(type, member), STRUCTS, &(schema)                                        \
+    }
 #define NAMED(type) FIELD(type, name, TEXT), FIELD(type, help, PROSE)
 #define MEMBER(type, object, field) (*(type *)((char *)(object) + (field)->offset))
 
@@ -26,12 +32,31 @@ typedef const char *text;
 typedef const char *const *words;
 typedef const void *const *structs;
 
-static const struct schema option_schema = {sizeof(km_option), {NAMED(km_option), FIELD(km_option, type, WHOLE), FIELD(km_option, fallback, TEXT), FIELD(km_option, least, REAL), FIELD(km_option, most, REAL), FIELD(km_option, choices, WORDS), FIELD(km_option, checked, WORDS)}};
-static const struct schema kernel_schema = {sizeof(km_kernel), {NAMED(km_kernel), FIELD(km_kernel, workload, TEXT), FIELD(km_kernel, workload_version, WHOLE), FIELD(km_kernel, precisions, WORDS), LIST(km_kernel, options, option_schema)}};
-static const struct schema generator_schema = {sizeof(km_generator), {NAMED(km_generator), LIST(km_generator, keys, option_schema)}};
-static const struct schema column_schema = {sizeof(km_column), {NAMED(km_column), FIELD(km_column, kind, WHOLE)}};
-static const struct schema workload_schema = {sizeof(km_workload), {NAMED(km_workload), FIELD(km_workload, version, WHOLE), FIELD(km_workload, precisions, WORDS), FIELD(km_workload, values, WORDS), FIELD(km_workload, suffixes, WORDS), LIST(km_workload, generators, generator_schema), LIST(km_workload, columns, column_schema), FIELD(km_workload, conformance, WORDS), FIELD(km_workload, calibration, TEXT), FIELD(km_workload, calibrates, WHOLE)}};
-static const struct schema plugin_schema = {sizeof(km_plugin), {NAMED(km_plugin), FIELD(km_plugin, compiler, PROSE), FIELD(km_plugin, flags, PROSE), FIELD(km_plugin, variables, WORDS), LIST(km_plugin, kernels, kernel_schema), LIST(km_plugin, workloads, workload_schema)}};
+static const struct schema option_schema = {
+    sizeof(km_option),
+    {NAMED(km_option), FIELD(km_option, type, WHOLE), FIELD(km_option, fallback, TEXT),
+     FIELD(km_option, least, REAL), FIELD(km_option, most, REAL), FIELD(km_option, choices, WORDS),
+     FIELD(km_option, checked, WORDS)}};
+static const struct schema kernel_schema = {
+    sizeof(km_kernel),
+    {NAMED(km_kernel), FIELD(km_kernel, workload, TEXT), FIELD(km_kernel, workload_version, WHOLE),
+     FIELD(km_kernel, precisions, WORDS), LIST(km_kernel, options, option_schema)}};
+static const struct schema generator_schema = {
+    sizeof(km_generator), {NAMED(km_generator), LIST(km_generator, keys, option_schema)}};
+static const struct schema column_schema = {sizeof(km_column),
+                                            {NAMED(km_column), FIELD(km_column, kind, WHOLE)}};
+static const struct schema workload_schema = {
+    sizeof(km_workload),
+    {NAMED(km_workload), FIELD(km_workload, version, WHOLE), FIELD(km_workload, precisions, WORDS),
+     FIELD(km_workload, values, WORDS), FIELD(km_workload, suffixes, WORDS),
+     LIST(km_workload, generators, generator_schema), LIST(km_workload, columns, column_schema),
+     FIELD(km_workload, conformance, WORDS), FIELD(km_workload, calibration, TEXT),
+     FIELD(km_workload, calibrates, WHOLE)}};
+static const struct schema plugin_schema = {
+    sizeof(km_plugin),
+    {NAMED(km_plugin), FIELD(km_plugin, compiler, PROSE), FIELD(km_plugin, flags, PROSE),
+     FIELD(km_plugin, variables, WORDS), LIST(km_plugin, kernels, kernel_schema),
+     LIST(km_plugin, workloads, workload_schema)}};
 
 static void *new_struct(km_arena *arena, const struct schema *schema)
 {
@@ -65,9 +90,11 @@ static json_t *dump(const struct schema *schema, const void *object)
         if (field->type == WHOLE) {
             km_json_set_number(json, field->name, MEMBER(uint32_t, object, field));
         } else if (field->type == REAL) {
-            km_json_set_number(json, field->name, fmax(fmin(MEMBER(double, object, field), 1e300), -1e300));
+            km_json_set_number(json, field->name,
+                               fmax(fmin(MEMBER(double, object, field), 1e300), -1e300));
         } else if (field->type == WORDS) {
-            km_json_set(json, field->name, km_json_strings(km_strings_of(MEMBER(words, object, field))));
+            km_json_set(json, field->name,
+                        km_json_strings(km_strings_of(MEMBER(words, object, field))));
         } else if (field->type == STRUCTS) {
             json_t *array = json_array();
             KM_EACH_LISTED(item, MEMBER(structs, object, field))

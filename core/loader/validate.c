@@ -9,7 +9,8 @@ static km_status check_name(const char *name, const char *role, km_error *error)
 {
     if (km_is_name(name))
         return KM_OK;
-    return KM_FAIL(error, KM_ERROR, "%s needs its size set, and a name of letters, digits, '_', '-' and '.'", role);
+    return KM_FAIL(error, KM_ERROR,
+                   "%s needs its size set, and a name of letters, digits, '_', '-' and '.'", role);
 }
 
 static km_status check_options(km_arena *arena, km_options options, km_error *error)
@@ -18,17 +19,20 @@ static km_status check_options(km_arena *arena, km_options options, km_error *er
     KM_EACH_LISTED(listed, options) {
         const km_option *option = *listed;
         KM_TRY(check_name(option->name, "an option", error));
-        if (km_option_named(options, option->name) != option || km_equal(option->name, "kernel") || km_equal(option->name, "generate"))
+        if (km_option_named(options, option->name) != option || km_equal(option->name, "kernel") ||
+            km_equal(option->name, "generate"))
             return KM_FAIL(error, KM_ERROR, "the option name '%s' is taken", option->name);
         if (option->type == KM_CHOICE && !km_strings_of(option->choices).count)
             return KM_FAIL(error, KM_ERROR, "the option '%s' has no choices", option->name);
         if (option->fallback && !km_option_is_axis(option))
-            KM_TRY(km_at("a default is not valid", km_option_parse(arena, option, option->fallback, &setting, error), error));
+            KM_TRY(km_at("a default is not valid",
+                         km_option_parse(arena, option, option->fallback, &setting, error), error));
     }
     return KM_OK;
 }
 
-static km_status check_kernel(km_arena *arena, const km_plugin *plugin, const km_kernel *kernel, km_error *error)
+static km_status check_kernel(km_arena *arena, const km_plugin *plugin, const km_kernel *kernel,
+                              km_error *error)
 {
     if (!km_is_name(kernel->workload) || !km_strings_of(kernel->precisions).count)
         return KM_FAIL(error, KM_ERROR, "a kernel needs a workload and a precision");
@@ -41,8 +45,10 @@ static km_status check_kernel(km_arena *arena, const km_plugin *plugin, const km
 
 static km_status check_workload(km_arena *arena, const km_workload *workload, km_error *error)
 {
-    if (!workload->prepare || !workload->open || !workload->fill || !workload->judge || !km_strings_of(workload->precisions).count)
-        return KM_FAIL(error, KM_ERROR, "a workload needs prepare, open, fill, judge and a precision");
+    if (!workload->prepare || !workload->open || !workload->fill || !workload->judge ||
+        !km_strings_of(workload->precisions).count)
+        return KM_FAIL(error, KM_ERROR,
+                       "a workload needs prepare, open, fill, judge and a precision");
     KM_EACH_LISTED(column, workload->columns)
         KM_TRY(check_name((*column)->name, "a column", error));
     KM_EACH_LISTED(generator, workload->generators) {

@@ -20,17 +20,20 @@ static double time_loop(const volatile uint32_t *buffer, int loop)
     const double start_s = km_now_s();
     for (size_t pass = 0; pass < loops[loop].passes; pass++)
         for (size_t i = 0, stride = loops[loop].stride; i < loops[loop].words; i += 4 * stride)
-            (void)(buffer[i] + buffer[i + stride] + buffer[i + 2 * stride] + buffer[i + 3 * stride]);
+            (void)(buffer[i] + buffer[i + stride] + buffer[i + 2 * stride] +
+                   buffer[i + 3 * stride]);
     return 1e6 * (km_now_s() - start_s);
 }
 
 void km_control_sample(km_control *control)
 {
     if (!control->buffer) {
-        control->buffer = memset(KM_NEW(&control->arena, uint32_t, LARGE_WORDS), 1, LARGE_WORDS * sizeof(uint32_t));
+        control->buffer = memset(KM_NEW(&control->arena, uint32_t, LARGE_WORDS), 1,
+                                 LARGE_WORDS * sizeof(uint32_t));
         control->start_s = km_now_s();
         control->start_foreign_s = km_foreign_cpu_s();
-    } else if (km_now_s() - control->last_s < fmax(least_pause_s, (control->last_s - control->start_s) / 1000)) {
+    } else if (km_now_s() - control->last_s <
+               fmax(least_pause_s, (control->last_s - control->start_s) / 1000)) {
         return;
     }
     for (int loop = 0; loop < KM_CONTROL_LOOPS; loop++) {
@@ -51,8 +54,12 @@ json_t *km_control_summary(const km_control *control)
         km_json_set_number(json, loops[loop].name, round(control->times_us[loop].items[count / 2]));
     }
     /* The kernel counts in hundredths of a second, so a short run shows less than it had. */
-    const double capacity_s = fmax(km_now_s() - control->start_s, 1) * (double)km_parallel_threads();
-    km_json_set_number(json, "other_load", round(100 * fmin(fmax(km_foreign_cpu_s() - control->start_foreign_s, 0) / capacity_s, 1)) / 100);
+    const double capacity_s =
+        fmax(km_now_s() - control->start_s, 1) * (double)km_parallel_threads();
+    km_json_set_number(
+        json, "other_load",
+        round(100 * fmin(fmax(km_foreign_cpu_s() - control->start_foreign_s, 0) / capacity_s, 1)) /
+            100);
     km_json_set_number(json, "samples", (double)count);
     return json;
 }

@@ -15,7 +15,8 @@ struct search {
 
 static const void *segment_address(const struct dl_phdr_info *object, const ElfW(Phdr) * segment)
 {
-    return (const void *)(object->dlpi_addr + segment->p_vaddr); // NOLINT(performance-no-int-to-ptr)
+    return (const void *)(object->dlpi_addr +
+                          segment->p_vaddr); // NOLINT(performance-no-int-to-ptr)
 }
 
 static size_t round_up(size_t bytes, size_t alignment)
@@ -23,7 +24,8 @@ static size_t round_up(size_t bytes, size_t alignment)
     return (bytes + alignment - 1) / alignment * alignment;
 }
 
-static const char *build_id_in(km_arena *arena, const unsigned char *notes, const ElfW(Phdr) * segment)
+static const char *build_id_in(km_arena *arena, const unsigned char *notes,
+                               const ElfW(Phdr) * segment)
 {
     const size_t alignment = KM_MAX(segment->p_align, 4);
     ElfW(Nhdr) note;
@@ -32,7 +34,8 @@ static const char *build_id_in(km_arena *arena, const unsigned char *notes, cons
         const size_t content = round_up(at + sizeof note + note.n_namesz, alignment);
         if (content + note.n_descsz > segment->p_memsz)
             break;
-        if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == 4 && memcmp(notes + at + sizeof note, "GNU", 4) == 0) {
+        if (note.n_type == NT_GNU_BUILD_ID && note.n_namesz == 4 &&
+            memcmp(notes + at + sizeof note, "GNU", 4) == 0) {
             char *text = KM_NEW(arena, char, 2 * (size_t)note.n_descsz + 1);
             for (size_t i = 0; i < note.n_descsz; i++)
                 (void)sprintf(text + 2 * i, "%02x", notes[content + i]);
@@ -59,14 +62,16 @@ static int add_library(struct dl_phdr_info *object, size_t size, void *context)
         return 0;
     const char *id = NULL;
     bool named = false;
-    for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum; segment++)
+    for (const ElfW(Phdr) *segment = object->dlpi_phdr;
+         segment < object->dlpi_phdr + object->dlpi_phnum; segment++)
         if (segment->p_type == PT_NOTE && !id)
             id = build_id_in(&search->arena, segment_address(object, segment), segment);
         else if (segment->p_type == PT_DYNAMIC)
             named = has_soname(segment_address(object, segment));
     const char *path = km_path_real(&search->arena, object->dlpi_name);
     if ((named || !search->named_only) && !json_object_get(search->libraries, path)) {
-        id = id ? id : km_format(&search->arena, "no build id, %lld bytes", (long long)info.st_size);
+        id =
+            id ? id : km_format(&search->arena, "no build id, %lld bytes", (long long)info.st_size);
         km_json_set_text(search->libraries, path, id);
         km_json_set_text(search->added, path, id);
     }

@@ -54,7 +54,8 @@ const char *km_cpu_name(km_arena *arena)
 {
     const char *model = field(arena, "/proc/cpuinfo", "model name");
     const struct utsname names = system_names();
-    return *model && !km_equal(model, "unknown") ? model : km_format(arena, "%s CPU", names.machine);
+    return *model && !km_equal(model, "unknown") ? model
+                                                 : km_format(arena, "%s CPU", names.machine);
 }
 
 json_t *km_machine_facts(void)
@@ -63,7 +64,8 @@ json_t *km_machine_facts(void)
     const struct utsname names = system_names();
     json_t *json = json_object();
     km_json_set_text(json, "host", names.nodename);
-    km_json_set_text(json, "kernel", km_format(&arena, "%s %s %s", names.sysname, names.release, names.machine));
+    km_json_set_text(json, "kernel",
+                     km_format(&arena, "%s %s %s", names.sysname, names.release, names.machine));
     km_json_set_text(json, "glibc", gnu_get_libc_version());
     km_json_set_text(json, "cpu", km_cpu_name(&arena));
     km_json_set_text(json, "allowed_cpus", km_allowed_cpus(&arena));

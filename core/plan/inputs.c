@@ -34,23 +34,34 @@ static const char *identity_of(km_arena *arena, const km_generator *generator, k
     for (size_t i = 0; keys[i]; i++) {
         const km_setting *usual = NULL;
         const km_option *key = generator->keys[i];
-        if (!key->fallback || km_option_parse(arena, key, key->fallback, &usual, &(km_error){0}) != KM_OK || !km_equal(usual->text, keys[i]->text))
+        if (!key->fallback ||
+            km_option_parse(arena, key, key->fallback, &usual, &(km_error){0}) != KM_OK ||
+            !km_equal(usual->text, keys[i]->text))
             KM_APPEND(arena, telling, keys[i]);
     }
     return km_format(arena, "%s:%s", generator->name, km_settings_text(arena, telling.items, true));
 }
 
-static km_status add_generated(struct expansion expansion, const km_generator *generator, const km_node *keys, km_error *error)
+static km_status add_generated(struct expansion expansion, const km_generator *generator,
+                               const km_node *keys, km_error *error)
 {
     km_arena *arena = expansion.arena;
     KM_EACH(key, keys->keys)
         if (!km_option_named(generator->keys, (*key)->text) && !km_equal((*key)->text, "generate"))
-            return KM_REJECT(*key, error, "%s has no key '%s'%s", generator->name, (*key)->text, km_suggest(arena, (*key)->text, km_option_names(arena, generator->keys)));
+            return KM_REJECT(
+                *key, error, "%s has no key '%s'%s", generator->name, (*key)->text,
+                km_suggest(arena, (*key)->text, km_option_names(arena, generator->keys)));
     km_variants variants = {0};
     KM_TRY(km_expand_options(arena, generator->keys, keys, &variants, error));
     KM_EACH(variant, variants) {
         const char *shown = km_settings_text(arena, variant->chosen, false);
-        KM_APPEND(arena, *expansion.inputs, {.workload = expansion.workload, .name = km_format(arena, "%s%s%s", generator->name, *shown ? ":" : "", shown), .path = "", .generator = generator->name, .keys = variant->settings, .identity = identity_of(arena, generator, variant->settings)});
+        KM_APPEND(arena, *expansion.inputs,
+                  {.workload = expansion.workload,
+                   .name = km_format(arena, "%s%s%s", generator->name, *shown ? ":" : "", shown),
+                   .path = "",
+                   .generator = generator->name,
+                   .keys = variant->settings,
+                   .identity = identity_of(arena, generator, variant->settings)});
     }
     return KM_OK;
 }
@@ -58,15 +69,21 @@ static km_status add_generated(struct expansion expansion, const km_generator *g
 static km_status expand_map(struct expansion expansion, const km_node *map, km_error *error)
 {
     const km_node *name = km_node_get(map, "generate");
-    const km_generator *generator = km_generator_in(expansion.workload, name ? name->text : expansion.workload->name);
+    const km_generator *generator =
+        km_generator_in(expansion.workload, name ? name->text : expansion.workload->name);
     if (generator && (!name || km_equal(name->text, generator->name)))
         return add_generated(expansion, generator, map, error);
     if (!name)
-        return KM_REJECT(map, error, "an input that is a map names its generator, as in {generate: NAME, KEY: VALUE}; in NAME:KEY=VALUE, put no space after the colon");
-    return KM_REJECT(name, error, "%s has no generator '%s'%s", expansion.workload->name, name->text, km_suggest(expansion.arena, name->text, generator_names(expansion)));
+        return KM_REJECT(map, error,
+                         "an input that is a map names its generator, as in {generate: NAME, KEY: "
+                         "VALUE}; in NAME:KEY=VALUE, put no space after the colon");
+    return KM_REJECT(name, error, "%s has no generator '%s'%s", expansion.workload->name,
+                     name->text,
+                     km_suggest(expansion.arena, name->text, generator_names(expansion)));
 }
 
-static km_status expand_shorthand(struct expansion expansion, const km_generator *generator, const km_node *node, km_error *error)
+static km_status expand_shorthand(struct expansion expansion, const km_generator *generator,
+                                  const km_node *node, km_error *error)
 {
     km_arena *arena = expansion.arena;
     km_node *map = km_node_new(arena, KM_MAP_NODE, node);
@@ -74,7 +91,9 @@ static km_status expand_shorthand(struct expansion expansion, const km_generator
     KM_EACH(pair, pairs) {
         const char *sign = strchr(*pair, '='), *key = km_copy_n(arena, *pair, strcspn(*pair, "="));
         if (!sign || km_node_get(map, key))
-            return KM_REJECT(node, error, "'%s' should be %s:KEY=VALUE,KEY=VALUE, with each key once", node->text, generator->name);
+            return KM_REJECT(node, error,
+                             "'%s' should be %s:KEY=VALUE,KEY=VALUE, with each key once",
+                             node->text, generator->name);
         km_node_put(arena, map, km_scalar(arena, key, node), km_scalar(arena, sign + 1, node));
     }
     return add_generated(expansion, generator, map, error);
@@ -98,7 +117,12 @@ static const char *short_name(struct expansion expansion, const char *path)
 
 static void add_file(struct expansion expansion, const char *path)
 {
-    KM_APPEND(expansion.arena, *expansion.inputs, {.workload = expansion.workload, .name = short_name(expansion, path), .path = path, .generator = "", .identity = ""});
+    KM_APPEND(expansion.arena, *expansion.inputs,
+              {.workload = expansion.workload,
+               .name = short_name(expansion, path),
+               .path = path,
+               .generator = "",
+               .identity = ""});
 }
 
 /* A folder gives its files with the workload's suffixes, and NAME/NAME of an unpacked archive. */
@@ -114,28 +138,38 @@ static void add_path(struct expansion expansion, const char *path)
         if (!km_is_folder(*entry) && suffix_length(expansion.workload, km_path_name(*entry)))
             add_file(expansion, *entry);
         KM_EACH(file, inner)
-            if (suffix_length(expansion.workload, km_path_name(*file)) && km_equal(short_name(expansion, *file), km_path_name(*entry)))
+            if (suffix_length(expansion.workload, km_path_name(*file)) &&
+                km_equal(short_name(expansion, *file), km_path_name(*entry)))
                 add_file(expansion, *file);
     }
 }
 
-static km_status explain_missing(struct expansion expansion, const km_node *node, const char *path, km_error *error)
+static km_status explain_missing(struct expansion expansion, const km_node *node, const char *path,
+                                 km_error *error)
 {
     km_arena *arena = expansion.arena;
     const char *text = node->text, *head = km_copy_n(arena, text, strcspn(text, ":"));
     if (km_is_folder(path))
-        return KM_REJECT(node, error, "the folder '%s' holds no input of %s, such as a file ending in %s", path, expansion.workload->name, expansion.workload->suffixes[0]);
+        return KM_REJECT(node, error,
+                         "the folder '%s' holds no input of %s, such as a file ending in %s", path,
+                         expansion.workload->name, expansion.workload->suffixes[0]);
     if (km_is_pattern(text))
         return KM_REJECT(node, error, "no file matches '%s'", path);
-    if (!km_strings_of(expansion.workload->suffixes).count || (strchr(text, ':') && km_is_name(head)))
-        return KM_REJECT(node, error, "%s has no generator '%s'%s", expansion.workload->name, head, km_suggest(arena, head, generator_names(expansion)));
+    if (!km_strings_of(expansion.workload->suffixes).count ||
+        (strchr(text, ':') && km_is_name(head)))
+        return KM_REJECT(node, error, "%s has no generator '%s'%s", expansion.workload->name, head,
+                         km_suggest(arena, head, generator_names(expansion)));
     if (strchr(text, '=') && !strchr(text, '/'))
-        return KM_REJECT(node, error, "there is no file '%s'; inside [ ], put a generator with commas in quotes", path);
+        return KM_REJECT(node, error,
+                         "there is no file '%s'; inside [ ], put a generator with commas in quotes",
+                         path);
     const char *hint = km_suggest(arena, path, km_list_folder(arena, km_path_folder(arena, path)));
-    return KM_REJECT(node, error, "there is no file '%s'%s", path, strstr(hint, "did you mean") ? hint : "");
+    return KM_REJECT(node, error, "there is no file '%s'%s", path,
+                     strstr(hint, "did you mean") ? hint : "");
 }
 
-km_status km_expand_input(km_arena *arena, const km_workload *workload, const km_node *node, km_planned_inputs *inputs, km_error *error)
+km_status km_expand_input(km_arena *arena, const km_workload *workload, const km_node *node,
+                          km_planned_inputs *inputs, km_error *error)
 {
     const struct expansion expansion = {arena, workload, inputs};
     if (node->kind == KM_MAP_NODE)
@@ -148,8 +182,11 @@ km_status km_expand_input(km_arena *arena, const km_workload *workload, const km
     if (generator && !(reads_files && km_exists(path)))
         return expand_shorthand(expansion, generator, node, error);
     const size_t before = inputs->count;
-    const km_strings paths = km_exists(path) ? (km_strings){&path, 1} : km_glob(arena, node->origin->folder, node->text);
+    const km_strings paths =
+        km_exists(path) ? (km_strings){&path, 1} : km_glob(arena, node->origin->folder, node->text);
     for (size_t i = 0; reads_files && i < paths.count; i++)
         add_path(expansion, paths.items[i]);
-    return inputs->count > before ? KM_OK : explain_missing(expansion, node, reads_files ? path : "", error);
+    return inputs->count > before
+               ? KM_OK
+               : explain_missing(expansion, node, reads_files ? path : "", error);
 }

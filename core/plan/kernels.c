@@ -18,24 +18,29 @@ static struct pattern pattern_for(km_arena *arena, const char *text, const km_kn
     const char *slash = strchr(text, '/');
     if (slash)
         return (struct pattern){km_copy_n(arena, text, (size_t)(slash - text)), slash + 1};
-    return km_matches(text, plugin->name) ? (struct pattern){text, "*"} : (struct pattern){"*", text};
+    return km_matches(text, plugin->name) ? (struct pattern){text, "*"}
+                                          : (struct pattern){"*", text};
 }
 
-static bool fits(struct pattern pattern, const km_known_plugin *plugin, const km_kernel *kernel, const char *workload)
+static bool fits(struct pattern pattern, const km_known_plugin *plugin, const km_kernel *kernel,
+                 const char *workload)
 {
-    return km_matches(pattern.plugin, plugin->name) && km_matches(pattern.kernel, kernel->name) && km_equal(kernel->workload, workload);
+    return km_matches(pattern.plugin, plugin->name) && km_matches(pattern.kernel, kernel->name) &&
+           km_equal(kernel->workload, workload);
 }
 
 bool km_config_wants(km_arena *arena, const km_config *config, const km_known_plugin *plugin)
 {
     KM_EACH(experiment, config->experiments)
         KM_EACH_LISTED(kernel, plugin->declared->kernels) {
-            if (!experiment->kernels.count && km_equal((*kernel)->workload, experiment->workload->text))
+            if (!experiment->kernels.count &&
+                km_equal((*kernel)->workload, experiment->workload->text))
                 return true;
             KM_EACH(item, experiment->kernels) {
                 const km_nodes texts = km_node_items(arena, pattern_node(*item));
                 KM_EACH(text, texts)
-                    if (fits(pattern_for(arena, (*text)->text, plugin), plugin, *kernel, experiment->workload->text))
+                    if (fits(pattern_for(arena, (*text)->text, plugin), plugin, *kernel,
+                             experiment->workload->text))
                         return true;
             }
         }
@@ -57,7 +62,8 @@ static const km_kernel *stand_in(km_arena *arena, const char *name, const km_nod
     return kernel;
 }
 
-static void match_plugin(const km_planning *planning, const km_node *item, const char *text, km_match match, km_match_list *matches)
+static void match_plugin(const km_planning *planning, const km_node *item, const char *text,
+                         km_match match, km_match_list *matches)
 {
     km_arena *arena = planning->arena;
     const km_known_plugin *plugin = match.plugin;
@@ -74,7 +80,8 @@ static void match_plugin(const km_planning *planning, const km_node *item, const
     if (!km_equal(pattern.plugin, "*"))
         KM_APPEND(arena, *matches, match);
     else
-        km_add_once(arena, &planning->plan->notices, km_format(arena, "left out %s: %s", plugin->path, plugin->reason));
+        km_add_once(arena, &planning->plan->notices,
+                    km_format(arena, "left out %s: %s", plugin->path, plugin->reason));
 }
 
 static km_status explain_no_match(const km_planning *planning, const km_node *text, km_error *error)
@@ -85,16 +92,28 @@ static km_status explain_no_match(const km_planning *planning, const km_node *te
         KM_EACH(plugin, planning->catalogs[*environment].plugins)
             KM_EACH_LISTED(listed, plugin->declared->kernels) {
                 const km_kernel *kernel = *listed;
-                if (fits(pattern_for(arena, text->text, plugin), plugin, kernel, kernel->workload) && planning->experiment->kernels.count)
-                    return KM_REJECT(text, error, "'%s' matches only kernels of the workload %s, and this experiment's is %s", text->text, kernel->workload, planning->workload->name);
+                if (fits(pattern_for(arena, text->text, plugin), plugin, kernel,
+                         kernel->workload) &&
+                    planning->experiment->kernels.count)
+                    return KM_REJECT(
+                        text, error,
+                        "'%s' matches only kernels of the workload %s, and this experiment's is %s",
+                        text->text, kernel->workload, planning->workload->name);
                 if (km_equal(kernel->workload, planning->workload->name))
-                    km_add_once(arena, &known, !strchr(text->text, '/') ? kernel->name : km_format(arena, "%s/%s", plugin->name, km_ends_with(text->text, "/*") ? "*" : kernel->name));
+                    km_add_once(
+                        arena, &known,
+                        !strchr(text->text, '/')
+                            ? kernel->name
+                            : km_format(arena, "%s/%s", plugin->name,
+                                        km_ends_with(text->text, "/*") ? "*" : kernel->name));
             }
     const char *hint = km_suggest(arena, text->text, known);
-    return KM_REJECT(text, error, "no kernel matches '%s'%s", text->text, *hint ? hint : "; 'kmeter list' shows them all");
+    return KM_REJECT(text, error, "no kernel matches '%s'%s", text->text,
+                     *hint ? hint : "; 'kmeter list' shows them all");
 }
 
-static km_status check_option_names(km_arena *arena, const km_node *item, km_match_list matches, km_error *error)
+static km_status check_option_names(km_arena *arena, const km_node *item, km_match_list matches,
+                                    km_error *error)
 {
     km_strings known = {0};
     KM_EACH(match, matches)
@@ -102,21 +121,27 @@ static km_status check_option_names(km_arena *arena, const km_node *item, km_mat
             km_add_once(arena, &known, (*option)->name);
     KM_EACH(key, item->keys)
         if (!km_equal((*key)->text, "kernel") && !km_contains(known, (*key)->text))
-            return KM_REJECT(*key, error, "%s no option '%s'%s", matches.count == 1 ? "this kernel has" : "these kernels have", (*key)->text, km_suggest(arena, (*key)->text, known));
+            return KM_REJECT(*key, error, "%s no option '%s'%s",
+                             matches.count == 1 ? "this kernel has" : "these kernels have",
+                             (*key)->text, km_suggest(arena, (*key)->text, known));
     return KM_OK;
 }
 
-km_status km_match_kernels(const km_planning *planning, const km_node *item, km_match_list *matches, km_error *error)
+km_status km_match_kernels(const km_planning *planning, const km_node *item, km_match_list *matches,
+                           km_error *error)
 {
     const km_nodes texts = km_node_items(planning->arena, pattern_node(item));
     if (!texts.count)
-        return KM_REJECT(item, error, "a kernel is PLUGIN/NAME, or a map such as {kernel: PLUGIN/NAME, OPTION: VALUE}");
+        return KM_REJECT(
+            item, error,
+            "a kernel is PLUGIN/NAME, or a map such as {kernel: PLUGIN/NAME, OPTION: VALUE}");
     KM_EACH(text, texts) {
         const size_t before = matches->count;
         KM_TRY(km_node_expect_scalar(*text, "kernel", error));
         KM_EACH(environment, planning->experiment->environments)
             KM_EACH(plugin, planning->catalogs[*environment].plugins)
-                match_plugin(planning, item, (*text)->text, (km_match){.environment = *environment, .plugin = plugin}, matches);
+                match_plugin(planning, item, (*text)->text,
+                             (km_match){.environment = *environment, .plugin = plugin}, matches);
         if (matches->count == before)
             return explain_no_match(planning, *text, error);
     }

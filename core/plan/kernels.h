@@ -13,4 +13,5 @@ typedef struct km_match {
 typedef KM_LIST(km_match) km_match_list;
 
 /* Fails if nothing matches, or if no kernel that matches has one of the item's options. */
-km_status km_match_kernels(const km_planning *planning, const km_node *item, km_match_list *matches, km_error *error);
+km_status km_match_kernels(const km_planning *planning, const km_node *item, km_match_list *matches,
+                           km_error *error);

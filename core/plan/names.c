@@ -22,7 +22,8 @@ static json_t *find_clashes(km_planned_inputs inputs)
     KM_EACH(input, inputs) {
         const json_t *owner = json_object_get(owners, input->name);
         json_t *path = km_json_path(input->path);
-        json_object_set_nocheck(owners, input->name, !owner || json_equal(owner, path) ? path : json_true());
+        json_object_set_nocheck(owners, input->name,
+                                !owner || json_equal(owner, path) ? path : json_true());
         json_decref(path);
     }
     return owners;
@@ -41,7 +42,8 @@ void km_distinguish_names(km_arena *arena, km_planned_inputs inputs)
         for (size_t i = 0; i < inputs.count; i++) {
             km_planned_input *input = &inputs.items[i];
             if (*input->path && json_is_true(json_object_get(clashes, input->name))) {
-                input->name = with_folders(arena, input->path, step / 2, step % 2 ? km_path_name(input->path) : stems[i]);
+                input->name = with_folders(arena, input->path, step / 2,
+                                           step % 2 ? km_path_name(input->path) : stems[i]);
                 clash = true;
             }
         }

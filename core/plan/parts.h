@@ -21,7 +21,8 @@ typedef struct km_planning {
 enum { KM_MOST_CASES = 5000000, KM_MOST_VARIANTS = 50000 };
 
 /* Every combination of the values in the map `given`, whose other keys it ignores. */
-km_status km_expand_options(km_arena *arena, km_options options, const km_node *given, km_variants *variants, km_error *error);
+km_status km_expand_options(km_arena *arena, km_options options, const km_node *given,
+                            km_variants *variants, km_error *error);
 /* "name=value,name=value" */
 const char *km_settings_text(km_arena *arena, km_settings settings, bool sorted);
 
@@ -29,4 +30,5 @@ const char *km_settings_text(km_arena *arena, km_settings settings, bool sorted)
 km_status km_plan_targets(km_planning *planning, km_error *error);
 
 typedef KM_LIST(km_known_device) km_known_devices;
-km_known_devices km_select_devices(km_arena *arena, const km_known_plugin *plugin, km_nodes selectors);
+km_known_devices km_select_devices(km_arena *arena, const km_known_plugin *plugin,
+                                   km_nodes selectors);

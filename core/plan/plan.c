@@ -8,7 +8,8 @@
 const km_known_plugin *km_provider_of(const km_catalog *catalog, const char *workload)
 {
     KM_EACH(plugin, catalog->plugins)
-        if (km_workload_named(plugin->declared->workloads, workload) && !km_workload_named(km_builtin_workloads, workload))
+        if (km_workload_named(plugin->declared->workloads, workload) &&
+            !km_workload_named(km_builtin_workloads, workload))
             return plugin;
     return NULL;
 }
@@ -28,7 +29,8 @@ static km_status find_workload(km_planning *planning, km_error *error)
             KM_EACH_LISTED(workload, plugin->declared->workloads)
                 km_add_once(planning->arena, &known, (*workload)->name);
         if (!provider)
-            return KM_REJECT(name, error, "there is no workload '%s'%s", name->text, km_suggest(planning->arena, name->text, known));
+            return KM_REJECT(name, error, "there is no workload '%s'%s", name->text,
+                             km_suggest(planning->arena, name->text, known));
         planning->workload = km_workload_named(provider->declared->workloads, name->text);
     }
     return KM_OK;
@@ -36,7 +38,9 @@ static km_status find_workload(km_planning *planning, km_error *error)
 
 static const char *usual_spelling(const char *word)
 {
-    static const char *const synonyms[][2] = {{"float", "f32"}, {"single", "f32"}, {"fp32", "f32"}, {"float32", "f32"}, {"double", "f64"}, {"fp64", "f64"}, {"float64", "f64"}};
+    static const char *const synonyms[][2] = {
+        {"float", "f32"},  {"single", "f32"}, {"fp32", "f32"},   {"float32", "f32"},
+        {"double", "f64"}, {"fp64", "f64"},   {"float64", "f64"}};
     for (size_t i = 0; i < KM_COUNT(synonyms); i++)
         if (km_equal(word, synonyms[i][0]))
             return synonyms[i][1];
@@ -44,7 +48,8 @@ static const char *usual_spelling(const char *word)
 }
 
 /* The default is the first choice. */
-static km_status choose(km_arena *arena, const char *key, km_nodes nodes, const char *const *choices, km_strings *chosen, km_error *error)
+static km_status choose(km_arena *arena, const char *key, km_nodes nodes,
+                        const char *const *choices, km_strings *chosen, km_error *error)
 {
     const km_strings known = km_strings_of(choices);
     KM_EACH(node, nodes) {
@@ -52,7 +57,8 @@ static km_status choose(km_arena *arena, const char *key, km_nodes nodes, const 
         KM_EACH(word, words) {
             const char *choice = km_contains(known, *word) ? *word : usual_spelling(*word);
             if (known.count && !km_contains(known, choice))
-                return KM_REJECT(*node, error, "'%s' cannot be '%s'%s", key, *word, km_suggest(arena, *word, known));
+                return KM_REJECT(*node, error, "'%s' cannot be '%s'%s", key, *word,
+                                 km_suggest(arena, *word, known));
             km_add_once(arena, chosen, known.count ? choice : "");
         }
     }
@@ -66,7 +72,8 @@ static void add_input(km_planning *planning, km_planned_input input, json_t *pla
 {
     km_arena *arena = planning->arena;
     km_plan *plan = planning->plan;
-    const char *key = km_format(arena, "%s\n%s\n%s", input.workload->name, input.values, *input.path ? km_path_real(arena, input.path) : input.identity);
+    const char *key = km_format(arena, "%s\n%s\n%s", input.workload->name, input.values,
+                                *input.path ? km_path_real(arena, input.path) : input.identity);
     const double place = km_json_number(places, key, -1);
     if (place < 0) {
         json_object_set_new_nocheck(places, key, json_integer((json_int_t)plan->inputs.count));
@@ -77,7 +84,9 @@ static void add_input(km_planning *planning, km_planned_input input, json_t *pla
     }
     km_planned_input *earlier = &plan->inputs.items[(size_t)place];
     if (!km_equal(earlier->name, input.name))
-        km_add_once(arena, &plan->notices, km_format(arena, "%s is the same input as %s, and is measured once", input.name, earlier->name));
+        km_add_once(arena, &plan->notices,
+                    km_format(arena, "%s is the same input as %s, and is measured once", input.name,
+                              earlier->name));
     if (earlier->targets.items == planning->targets.items)
         return;
     km_targets all = {0};
@@ -96,15 +105,21 @@ static km_status plan_experiment(km_planning *planning, json_t *places, km_error
     km_arena *arena = planning->arena;
     const km_experiment *experiment = planning->experiment;
     KM_TRY(find_workload(planning, error));
-    KM_TRY(choose(arena, "precision", experiment->precisions, planning->workload->precisions, &planning->precisions, error));
-    KM_TRY(choose(arena, "values", experiment->values, planning->workload->values, &planning->values, error));
+    KM_TRY(choose(arena, "precision", experiment->precisions, planning->workload->precisions,
+                  &planning->precisions, error));
+    KM_TRY(choose(arena, "values", experiment->values, planning->workload->values,
+                  &planning->values, error));
     KM_TRY(choose(arena, "cache", experiment->caches, caches, &planning->caches, error));
     KM_TRY(km_plan_targets(planning, error));
     km_planned_inputs inputs = {0};
     KM_EACH(node, experiment->inputs) {
         KM_TRY(km_expand_input(arena, planning->workload, *node, &inputs, error));
-        if (planning->plan->inputs.count + inputs.count > KM_MOST_VARIANTS || planning->plan->case_count + inputs.count * planning->values.count * planning->targets.count > KM_MOST_CASES)
-            return KM_REJECT(*node, error, "the config passes the limit of 50,000 inputs or 5,000,000 cases");
+        if (planning->plan->inputs.count + inputs.count > KM_MOST_VARIANTS ||
+            planning->plan->case_count +
+                    inputs.count * planning->values.count * planning->targets.count >
+                KM_MOST_CASES)
+            return KM_REJECT(*node, error,
+                             "the config passes the limit of 50,000 inputs or 5,000,000 cases");
     }
     KM_EACH(input, inputs)
         KM_EACH(values, planning->values) {
@@ -116,13 +131,19 @@ static km_status plan_experiment(km_planning *planning, json_t *places, km_error
     return KM_OK;
 }
 
-km_status km_plan_build(km_arena *arena, const km_config *config, const km_catalog *catalogs, km_plan *plan, km_error *error)
+km_status km_plan_build(km_arena *arena, const km_config *config, const km_catalog *catalogs,
+                        km_plan *plan, km_error *error)
 {
     *plan = (km_plan){.resolved = km_resolved_config(config)};
     json_t *places = json_object();
     km_status status = KM_OK;
     for (size_t i = 0; i < config->experiments.count && status == KM_OK; i++) {
-        km_planning planning = {.arena = arena, .config = config, .catalogs = catalogs, .experiment = &config->experiments.items[i], .target_keys = json_object(), .plan = plan};
+        km_planning planning = {.arena = arena,
+                                .config = config,
+                                .catalogs = catalogs,
+                                .experiment = &config->experiments.items[i],
+                                .target_keys = json_object(),
+                                .plan = plan};
         status = plan_experiment(&planning, places, error);
         json_decref(planning.target_keys);
     }

@@ -49,11 +49,13 @@ typedef struct km_plan {
 } km_plan;
 
 /* `catalogs` has one for each of the config's environments. */
-km_status km_plan_build(km_arena *arena, const km_config *config, const km_catalog *catalogs, km_plan *plan, km_error *error);
+km_status km_plan_build(km_arena *arena, const km_config *config, const km_catalog *catalogs,
+                        km_plan *plan, km_error *error);
 /* Whether the config names a kernel of the plugin, so that its devices must be looked for. */
 bool km_config_wants(km_arena *arena, const km_config *config, const km_known_plugin *plugin);
 /* Appends the inputs that an item of `inputs` stands for. They have no values or targets yet. */
-km_status km_expand_input(km_arena *arena, const km_workload *workload, const km_node *node, km_planned_inputs *inputs, km_error *error);
+km_status km_expand_input(km_arena *arena, const km_workload *workload, const km_node *node,
+                          km_planned_inputs *inputs, km_error *error);
 /* Gives files of one short name enough of their paths to tell them apart. */
 void km_distinguish_names(km_arena *arena, km_planned_inputs inputs);
 /* The generator that text such as "stencil7:n=8" names, or NULL. */
@@ -61,6 +63,7 @@ const km_generator *km_generator_in(const km_workload *workload, const char *tex
 
 /* The plugin that brings a workload, or NULL. */
 const km_known_plugin *km_provider_of(const km_catalog *catalog, const char *workload);
-const char *km_case_id(km_arena *arena, const km_planned_input *input, const char *identity, const km_target *target);
+const char *km_case_id(km_arena *arena, const km_planned_input *input, const char *identity,
+                       const km_target *target);
 /* Whether one of `targets` is the same case in the same environment. */
 bool km_has_target(km_targets targets, const km_target *target);

@@ -20,10 +20,13 @@ static json_t *dump_environment(km_arena *arena, const km_environment *environme
 {
     json_t *variables = json_object();
     KM_EACH(change, environment->variables) {
-        const char *name = km_copy_n(arena, *change, strcspn(*change, "=")), *sign = strchr(*change, '=');
-        km_json_set(variables, name, sign ? km_json_text(km_unless_secret(name, sign + 1)) : json_null());
+        const char *name = km_copy_n(arena, *change, strcspn(*change, "=")),
+                   *sign = strchr(*change, '=');
+        km_json_set(variables, name,
+                    sign ? km_json_text(km_unless_secret(name, sign + 1)) : json_null());
     }
-    return json_pack("{soso}", "env", variables, "plugins", km_json_strings(environment->plugin_folders));
+    return json_pack("{soso}", "env", variables, "plugins",
+                     km_json_strings(environment->plugin_folders));
 }
 
 static void dump_effort(km_arena *arena, km_effort effort, json_t *json)
@@ -41,7 +44,9 @@ void km_resolved_add_experiment(const km_planning *planning, km_planned_inputs i
     km_strings names = {0};
     KM_EACH(input, inputs)
         KM_APPEND(arena, names, *input->path ? km_path_real(arena, input->path) : input->name);
-    json_t *json = json_pack("{sososo}", "workload", km_json_text(planning->workload->name), "inputs", km_json_strings(names), "precision", km_json_strings(planning->precisions));
+    json_t *json =
+        json_pack("{sososo}", "workload", km_json_text(planning->workload->name), "inputs",
+                  km_json_strings(names), "precision", km_json_strings(planning->precisions));
     km_json_set(json, "cache", km_json_strings(planning->caches));
     if (planning->workload->values)
         km_json_set(json, "values", km_json_strings(planning->values));
@@ -52,7 +57,8 @@ void km_resolved_add_experiment(const km_planning *planning, km_planned_inputs i
     dump_effort(arena, experiment->effort, json);
     KM_EACH(index, experiment->environments) {
         const km_environment *environment = &planning->config->environments.items[*index];
-        km_json_set(km_json_child(json, "environments"), environment->name, dump_environment(arena, environment));
+        km_json_set(km_json_child(json, "environments"), environment->name,
+                    dump_environment(arena, environment));
     }
     json_array_append_new(json_object_get(planning->plan->resolved, "experiments"), json);
 }

@@ -10,18 +10,21 @@ struct axis {
     bool chosen;
 };
 
-static km_status add_value(km_arena *arena, const km_option *option, const char *text, struct axis *axis, km_error *error)
+static km_status add_value(km_arena *arena, const km_option *option, const char *text,
+                           struct axis *axis, km_error *error)
 {
     return km_option_parse(arena, option, text, KM_PUSH(arena, axis->values), error);
 }
 
-static km_status read_axis(km_arena *arena, const km_option *option, const km_node *given, struct axis *axis, km_error *error)
+static km_status read_axis(km_arena *arena, const km_option *option, const km_node *given,
+                           struct axis *axis, km_error *error)
 {
     const km_node *node = km_node_get(given, option->name);
     const km_nodes items = km_node_items(arena, node);
     axis->chosen = node || km_option_is_axis(option);
     if (!items.count && (node || !option->fallback))
-        return KM_REJECT(node ? node : given, error, "'%s' (%s) needs a value: %s", option->name, option->help, km_option_range(arena, option));
+        return KM_REJECT(node ? node : given, error, "'%s' (%s) needs a value: %s", option->name,
+                         option->help, km_option_range(arena, option));
     KM_EACH(item, items) {
         KM_TRY(km_node_expect_scalar(*item, option->name, error));
         KM_TRY(km_node_at(*item, add_value(arena, option, (*item)->text, axis, error), error));
@@ -35,7 +38,8 @@ static km_status read_axis(km_arena *arena, const km_option *option, const km_no
 }
 
 /* The last axis turns fastest. */
-static km_variant combination(km_arena *arena, const struct axis *axes, size_t axis_count, size_t number, size_t total)
+static km_variant combination(km_arena *arena, const struct axis *axes, size_t axis_count,
+                              size_t number, size_t total)
 {
     const km_setting **all = KM_NEW(arena, const km_setting *, axis_count + 1);
     setting_list chosen = {0};
@@ -48,7 +52,8 @@ static km_variant combination(km_arena *arena, const struct axis *axes, size_t a
     return (km_variant){all, chosen.items};
 }
 
-km_status km_expand_options(km_arena *arena, km_options options, const km_node *given, km_variants *variants, km_error *error)
+km_status km_expand_options(km_arena *arena, km_options options, const km_node *given,
+                            km_variants *variants, km_error *error)
 {
     KM_LIST(struct axis) axes = {0};
     size_t total = 1;

@@ -21,7 +21,9 @@ static double sure_loss(const km_comparison *comparison, const km_pair *pair)
         return NAN;
     if (pair->time.verdict == KM_SLOWER)
         return pair->time.low;
-    return comparison->groups.items[pair->group].time.verdict == KM_SLOWER ? 1e-3 * fmax(pair->time.estimate.centre, 0) : NAN;
+    return comparison->groups.items[pair->group].time.verdict == KM_SLOWER
+               ? 1e-3 * fmax(pair->time.estimate.centre, 0)
+               : NAN;
 }
 
 /* The smallest case that shows at least half of the clearest loss. */
@@ -32,7 +34,9 @@ static const km_pair *choose_pair(const km_comparison *comparison)
     KM_EACH(pair, comparison->pairs)
         clearest = fmax(clearest, sure_loss(comparison, pair));
     KM_EACH(pair, comparison->pairs)
-        if (sure_loss(comparison, pair) >= clearest / 2 && (!chosen || pair->old->time_us * pair->old->gbytes_s < 0.99 * chosen->old->time_us * chosen->old->gbytes_s))
+        if (sure_loss(comparison, pair) >= clearest / 2 &&
+            (!chosen || pair->old->time_us * pair->old->gbytes_s <
+                            0.99 * chosen->old->time_us * chosen->old->gbytes_s))
             chosen = pair;
     return chosen;
 }
@@ -45,7 +49,8 @@ static km_status write_bytes(FILE *file, const void *content, km_error *error)
     return KM_OK;
 }
 
-static km_status write_file(const km_repro *repro, const char *name, km_write_fn write, const void *content, km_error *error)
+static km_status write_file(const km_repro *repro, const char *name, km_write_fn write,
+                            const void *content, km_error *error)
 {
     const char *path = km_path(repro->arena, repro->folder, name);
     KM_TRY(km_make_folders(km_path_folder(repro->arena, path), error));
@@ -54,14 +59,17 @@ static km_status write_file(const km_repro *repro, const char *name, km_write_fn
 
 static km_status add_input(km_repro *repro, km_error *error)
 {
-    const char *path = km_json_get(km_input_record(repro->sides[1].run, repro->rows[1]), "path"), *old_path = km_json_get(km_input_record(repro->sides[0].run, repro->rows[0]), "path");
+    const char *path = km_json_get(km_input_record(repro->sides[1].run, repro->rows[1]), "path"),
+               *old_path =
+                   km_json_get(km_input_record(repro->sides[0].run, repro->rows[0]), "path");
     const char *name = km_format(repro->arena, "input/%s", km_path_name(path));
     km_mapping file;
     km_json_set_text(repro->config, "inputs", *path ? name : repro->rows[1]->input);
     if (!*path)
         return KM_OK;
     if (km_map_path(km_exists(path) ? path : old_path, &file, error) != KM_OK)
-        return KM_FAIL(error, KM_ERROR, "the repro folder needs the input '%s', which is not there any more", path);
+        return KM_FAIL(error, KM_ERROR,
+                       "the repro folder needs the input '%s', which is not there any more", path);
     const km_status status = write_file(repro, name, write_bytes, &file, error);
     km_unmap(&file);
     return status;
@@ -82,20 +90,29 @@ static bool has_build_id(km_arena *arena, km_mapping file, const char *id)
 }
 
 /* A plugin travels along if the two sides have different builds of it, or kmeter has none. */
-static km_status add_plugin(km_repro *repro, int side, const char *name, json_t *environment, km_error *error)
+static km_status add_plugin(km_repro *repro, int side, const char *name, json_t *environment,
+                            km_error *error)
 {
     const json_t *plugin = km_plugin_record(repro->sides[side], name);
     const char *path = km_json_get(plugin, "path");
-    const bool differs = !km_equal(build_id(plugin), build_id(km_plugin_record(repro->sides[!side], name)));
+    const bool differs =
+        !km_equal(build_id(plugin), build_id(km_plugin_record(repro->sides[!side], name)));
     if (!differs && km_is_shipped(repro->arena, name))
         return KM_OK;
     km_mapping file = {0};
     km_status status = KM_OK;
-    if (km_map_path(path, &file, error) != KM_OK || !has_build_id(repro->arena, file, build_id(plugin)) || km_mentions_home(file)) {
-        KM_APPEND(repro->arena, repro->caveats, km_format(repro->arena, "The %s build of the plugin %s is not here, since it is gone, has changed or names a home folder. Name its folder under 'plugins' in case.yaml.", side_names[side], name));
+    if (km_map_path(path, &file, error) != KM_OK ||
+        !has_build_id(repro->arena, file, build_id(plugin)) || km_mentions_home(file)) {
+        KM_APPEND(
+            repro->arena, repro->caveats,
+            km_format(repro->arena,
+                      "The %s build of the plugin %s is not here, since it is gone, has changed or "
+                      "names a home folder. Name its folder under 'plugins' in case.yaml.",
+                      side_names[side], name));
     } else {
         const char *folder = km_format(repro->arena, "plugins/%s", side_names[side]);
-        status = write_file(repro, km_format(repro->arena, "%s/%s.so", folder, name), write_bytes, &file, error);
+        status = write_file(repro, km_format(repro->arena, "%s/%s.so", folder, name), write_bytes,
+                            &file, error);
         km_json_set_text(environment, "plugins", folder);
         repro->switches |= differs;
     }
@@ -103,22 +120,28 @@ static km_status add_plugin(km_repro *repro, int side, const char *name, json_t 
     return status;
 }
 
-/* Variables that only say where this machine keeps things are set where the sides differ in them. */
+/* Variables that only say where this machine keeps things are set where the sides differ in them.
+ */
 static km_status add_environment(km_repro *repro, int side, km_error *error)
 {
-    const json_t *others = json_object_get(repro->sides[!side].environment, "variables"), *plugin = NULL;
+    const json_t *others = json_object_get(repro->sides[!side].environment, "variables"),
+                 *plugin = NULL;
     json_t *variables = km_variables_recipe(repro->sides[side], others), *value = NULL;
-    json_t *environment = km_json_child(km_json_child(repro->config, "environments"), side_names[side]);
+    json_t *environment =
+        km_json_child(km_json_child(repro->config, "environments"), side_names[side]);
     const char *name = NULL;
     json_object_foreach(variables, name, value) {
         const bool differs = !json_equal(value, json_object_get(others, name));
         repro->switches |= differs;
-        if (differs || !(strchr(km_json_get(variables, name), '/') || km_matches("*VISIBLE_DEVICES", name)))
+        if (differs ||
+            !(strchr(km_json_get(variables, name), '/') || km_matches("*VISIBLE_DEVICES", name)))
             km_json_set(km_json_child(environment, "env"), name, km_scrub_json(value));
     }
     json_decref(variables);
     json_object_foreach(json_object_get(repro->sides[side].environment, "plugins"), name, plugin)
-        if (km_equal(name, repro->rows[side]->plugin) || km_contains(km_json_get_strings(repro->arena, plugin, "workloads"), repro->rows[side]->workload))
+        if (km_equal(name, repro->rows[side]->plugin) ||
+            km_contains(km_json_get_strings(repro->arena, plugin, "workloads"),
+                        repro->rows[side]->workload))
             KM_TRY(add_plugin(repro, side, name, environment, error));
     return KM_OK;
 }
@@ -126,19 +149,24 @@ static km_status add_environment(km_repro *repro, int side, km_error *error)
 /* A result folder of the one case: the expected figures, and the environment's description. */
 static km_status add_expected(km_repro *repro, int side, km_error *error)
 {
-    static const char *const kept[] = {"format_version", "started", "complete", "kmeter", "machine", "control", "workloads", NULL};
+    static const char *const kept[] = {"format_version", "started", "complete",  "kmeter",
+                                       "machine",        "control", "workloads", NULL};
     const km_run *run = repro->sides[side].run;
-    json_t *record = json_pack("{s[o]}", "environments", km_scrub_json(repro->sides[side].environment));
-    km_json_set_text(json_array_get(json_object_get(record, "environments"), 0), "name", side_names[side]);
+    json_t *record =
+        json_pack("{s[o]}", "environments", km_scrub_json(repro->sides[side].environment));
+    km_json_set_text(json_array_get(json_object_get(record, "environments"), 0), "name",
+                     side_names[side]);
     KM_EACH_LISTED(key, kept)
         km_json_set(record, *key, km_scrub_json(json_object_get(run->record, *key)));
     km_row row = *repro->rows[side];
     row.environment = side_names[side];
     for (size_t i = 0; i < km_row_column_count; i++)
         if (km_row_columns[i].type == KM_TEXT_CELL)
-            (void)km_row_set(&row, &km_row_columns[i], km_scrub_text(repro->arena, km_row_text(&row, &km_row_columns[i])));
+            (void)km_row_set(&row, &km_row_columns[i],
+                             km_scrub_text(repro->arena, km_row_text(&row, &km_row_columns[i])));
     km_run_writer writer;
-    km_status status = km_run_create(&writer, km_path(repro->arena, repro->folder, side_names[side]), run->extra_columns, error);
+    km_status status = km_run_create(
+        &writer, km_path(repro->arena, repro->folder, side_names[side]), run->extra_columns, error);
     if (status == KM_OK) {
         km_run_add_row(&writer, &row);
         status = km_run_save(&writer, record, error);
@@ -168,14 +196,21 @@ static km_status write_folder(km_repro *repro, km_error *error)
     return km_make_executable(km_path(repro->arena, repro->folder, "run.sh"), error);
 }
 
-km_status km_write_repro(km_comparison *comparison, const char *folder, bool *written, km_error *error)
+km_status km_write_repro(km_comparison *comparison, const char *folder, bool *written,
+                         km_error *error)
 {
     const km_pair *pair = choose_pair(comparison);
     *written = pair != NULL;
     if (!pair)
         return KM_OK;
     const km_level *level = &comparison->levels.items[pair->level];
-    km_repro repro = {comparison, &comparison->arena, folder, pair, {level->old, level->new}, {pair->old, pair->new}, km_case_recipe(level->new.run, pair->new)};
+    km_repro repro = {comparison,
+                      &comparison->arena,
+                      folder,
+                      pair,
+                      {level->old, level->new},
+                      {pair->old, pair->new},
+                      km_case_recipe(level->new.run, pair->new)};
     const km_status status = write_folder(&repro, error);
     json_decref(repro.config);
     return status;

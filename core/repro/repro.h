@@ -4,7 +4,8 @@
 #include "compare/compare.h"
 
 /* Leaves `written` false if the comparison has nothing to reproduce. */
-km_status km_write_repro(km_comparison *comparison, const char *folder, bool *written, km_error *error);
+km_status km_write_repro(km_comparison *comparison, const char *folder, bool *written,
+                         km_error *error);
 
 /* What the folder's files are made from. */
 typedef struct km_repro {

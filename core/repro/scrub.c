@@ -21,7 +21,8 @@ static bool is_path_character(char c)
 /* The length of the home folder that starts at `text`, or 0. The run may be another user's. */
 static size_t home_length(const char *text)
 {
-    const char *const homes[] = {own_home(), "/root", NULL}, *const parents[] = {"/home/", "/Users/", NULL};
+    const char *const homes[] = {own_home(), "/root", NULL}, *const parents[] = {"/home/",
+                                                                                 "/Users/", NULL};
     KM_EACH_LISTED(home, homes) {
         const size_t length = strlen(*home) - km_ends_with(*home, "/");
         if (strncmp(text, *home, length) == 0 && !is_path_character(text[length]))
@@ -50,7 +51,12 @@ json_t *km_scrub_json(const json_t *json)
     km_arena arena = {0};
     const char *key = NULL;
     const json_t *value = NULL;
-    json_t *copy = json_is_object(json) ? json_object() : json_is_array(json) ? json_array() : json_is_string(json) ? km_json_text(km_scrub_text(&arena, json_string_value(json))) : json ? json_deep_copy(json) : json_null();
+    json_t *copy = json_is_object(json)  ? json_object()
+                   : json_is_array(json) ? json_array()
+                   : json_is_string(json)
+                       ? km_json_text(km_scrub_text(&arena, json_string_value(json)))
+                   : json ? json_deep_copy(json)
+                          : json_null();
     json_object_foreach((json_t *)json, key, value)
         km_json_set(copy, km_scrub_text(&arena, key), km_scrub_json(value));
     for (size_t i = 0; i < json_array_size(json); i++)

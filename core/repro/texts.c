@@ -28,15 +28,18 @@ km_status km_write_repro_config(FILE *file, const void *content, km_error *error
 km_status km_write_repro_script(FILE *file, const void *content, km_error *error)
 {
     (void)error;
-    (void)fprintf(file,
-                  "#!/bin/sh\n"
-                  "# Measures the case, and exits with 1 if the regression shows. KMETER names the program.\n"
-                  "here=$(dirname -- \"$0\")\n"
-                  "out=$(mktemp -d \"$here/result-XXXXXX\") || exit 2\n"
-                  "\"${KMETER:-kmeter}\" run \"$here/case.yaml\" -o \"$out\"\n"
-                  "[ $? -le 1 ] || exit 2\n"
-                  "exec \"${KMETER:-kmeter}\" compare %s --threshold %g%%\n",
-                  ((const km_repro *)content)->switches ? "\"$out\" --by environment" : "\"$here/old\" \"$out\"", 100 * ((const km_repro *)content)->comparison->threshold);
+    (void)fprintf(
+        file,
+        "#!/bin/sh\n"
+        "# Measures the case, and exits with 1 if the regression shows. KMETER names the program.\n"
+        "here=$(dirname -- \"$0\")\n"
+        "out=$(mktemp -d \"$here/result-XXXXXX\") || exit 2\n"
+        "\"${KMETER:-kmeter}\" run \"$here/case.yaml\" -o \"$out\"\n"
+        "[ $? -le 1 ] || exit 2\n"
+        "exec \"${KMETER:-kmeter}\" compare %s --threshold %g%%\n",
+        ((const km_repro *)content)->switches ? "\"$out\" --by environment"
+                                              : "\"$here/old\" \"$out\"",
+        100 * ((const km_repro *)content)->comparison->threshold);
     return KM_OK;
 }
 
@@ -62,8 +65,10 @@ static void write_comparison(const km_repro *repro, FILE *file)
 static const char *outcome_text(km_arena *arena, const km_row *row)
 {
     if (row->status != KM_OK)
-        return km_format(arena, "%s: %s", km_status_name(row->status), as_prose(arena, row->reason));
-    return km_format(arena, "%.4g us (%.4g to %.4g, over %.0f rounds)", row->time_us, row->time_lo_us, row->time_hi_us, row->rounds);
+        return km_format(arena, "%s: %s", km_status_name(row->status),
+                         as_prose(arena, row->reason));
+    return km_format(arena, "%.4g us (%.4g to %.4g, over %.0f rounds)", row->time_us,
+                     row->time_lo_us, row->time_hi_us, row->rounds);
 }
 
 km_status km_write_repro_readme(FILE *file, const void *content, km_error *error)
@@ -72,12 +77,26 @@ km_status km_write_repro_readme(FILE *file, const void *content, km_error *error
     const km_repro *repro = content;
     km_arena *arena = repro->arena;
     const km_row *old = repro->rows[0], *new = repro->rows[1];
-    const char *finding = new->status != KM_OK ? "fails" : km_format(arena, "takes %.0f%% longer", 100 * (new->time_us / old->time_us - 1));
-    (void)fprintf(file, "# %s %s on %s\n\nIn %s with %s caches, on %s, one iteration gave:\n\n- old: %s\n- new: %s\n\n", as_prose(arena, km_row_kernel_label(arena, new)), finding, as_prose(arena, new->input),
-                  as_prose(arena, new->precision), as_prose(arena, new->cache), as_prose(arena, new->device), outcome_text(arena, old), outcome_text(arena, new));
-    (void)fprintf(file, "## Reproduce it\n\nWith kmeter on the PATH, or named by `KMETER`:\n\n    ./run.sh\n\n%s It exits with 1 if the regression shows. `old/` and `new/` hold the expected figures, and a full description of each environment in `run.json`.\n\n",
-                  repro->switches ? "This measures the case in both environments in turn, as `case.yaml` sets them up. Adjust any path in it to your machine."
-                                  : "No variable or plugin tells the two environments apart, so this measures your machine as it is, and holds that against `old/`. Run it on the same hardware, before and after the change below.");
+    const char *finding = new->status != KM_OK ? "fails"
+                                               : km_format(arena, "takes %.0f%% longer",
+                                                           100 * (new->time_us / old->time_us - 1));
+    (void)fprintf(file,
+                  "# %s %s on %s\n\nIn %s with %s caches, on %s, one iteration gave:\n\n- old: "
+                  "%s\n- new: %s\n\n",
+                  as_prose(arena, km_row_kernel_label(arena, new)), finding,
+                  as_prose(arena, new->input), as_prose(arena, new->precision),
+                  as_prose(arena, new->cache), as_prose(arena, new->device),
+                  outcome_text(arena, old), outcome_text(arena, new));
+    (void)fprintf(
+        file,
+        "## Reproduce it\n\nWith kmeter on the PATH, or named by `KMETER`:\n\n    ./run.sh\n\n%s "
+        "It exits with 1 if the regression shows. `old/` and `new/` hold the expected figures, and "
+        "a full description of each environment in `run.json`.\n\n",
+        repro->switches ? "This measures the case in both environments in turn, as `case.yaml` "
+                          "sets them up. Adjust any path in it to your machine."
+                        : "No variable or plugin tells the two environments apart, so this "
+                          "measures your machine as it is, and holds that against `old/`. Run it "
+                          "on the same hardware, before and after the change below.");
     KM_EACH(caveat, repro->caveats)
         (void)fprintf(file, "%s\n\n", as_prose(arena, *caveat));
     (void)fputs("## The whole comparison\n\n", file);

@@ -30,7 +30,8 @@ void km_csv_write_text(FILE *file, const char *text)
 void km_csv_write_number(FILE *file, double number)
 {
     if (isfinite(number))
-        (void)fprintf(file, number == rint(number) && fabs(number) < 1e18 ? "%.0f" : "%.9g", number);
+        (void)fprintf(file, number == rint(number) && fabs(number) < 1e18 ? "%.0f" : "%.9g",
+                      number);
 }
 
 void km_csv_end_record(FILE *file)
@@ -53,7 +54,8 @@ static km_status unquote(km_csv_reader *reader, km_error *error)
     char *end = reader->at++;
     for (; *reader->at != '"' || reader->at[1] == '"'; *end++ = *reader->at++) {
         if (reader->at == reader->last)
-            return KM_FAIL(error, KM_BAD_INPUT, "a quoted cell never ends; was the file cut short?");
+            return KM_FAIL(error, KM_BAD_INPUT,
+                           "a quoted cell never ends; was the file cut short?");
         reader->lines_read += *reader->at == '\n';
         reader->at += *reader->at == '"';
     }
@@ -75,14 +77,16 @@ static km_status read_cell(km_csv_reader *reader, const char **cell, char *endin
     *ending = *reader->at;
     if (reader->at < reader->last) {
         if (*ending != ',' && *ending != '\n')
-            return KM_FAIL(error, KM_BAD_INPUT, "a cell is followed by neither a comma nor a line end");
+            return KM_FAIL(error, KM_BAD_INPUT,
+                           "a cell is followed by neither a comma nor a line end");
         *reader->at++ = '\0';
     }
     *cell += **cell == '\'' && looks_like_formula(*cell);
     return KM_OK;
 }
 
-km_status km_csv_read_record(km_csv_reader *reader, const char **cells, size_t room, size_t *count, km_error *error)
+km_status km_csv_read_record(km_csv_reader *reader, const char **cells, size_t room, size_t *count,
+                             km_error *error)
 {
     for (; *reader->at == '\r' || *reader->at == '\n'; reader->at++)
         reader->lines_read += *reader->at == '\n';

@@ -18,4 +18,5 @@ typedef struct km_csv_reader {
 } km_csv_reader;
 
 /* Reads a record into `cells`, which has room for `room`. `count` is 0 at the end. */
-km_status km_csv_read_record(km_csv_reader *reader, const char **cells, size_t room, size_t *count, km_error *error);
+km_status km_csv_read_record(km_csv_reader *reader, const char **cells, size_t room, size_t *count,
+                             km_error *error);

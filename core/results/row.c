@@ -8,14 +8,24 @@
 
 #include <math.h>
 
-#define COLUMN(member) {#member, offsetof(km_row, member), _Generic(((km_row *)0)->member, double: KM_NUMBER_CELL, km_status: KM_STATUS_CELL, default: KM_TEXT_CELL)}
+#define COLUMN(member)                                                                             \
+    {                                                                                              \
+#member, offsetof(km_row, member),                                                         \
+            _Generic(((km_row *)0)->member, double                                                 \
+                     : KM_NUMBER_CELL, km_status                                                   \
+                     : KM_STATUS_CELL, default                                                     \
+                     : KM_TEXT_CELL)                                                               \
+    }
 
 const km_row_column km_row_columns[] = {
-    COLUMN(case_id), COLUMN(workload), COLUMN(input), COLUMN(values), COLUMN(plugin), COLUMN(kernel), COLUMN(precision), COLUMN(cache), COLUMN(options),
-    COLUMN(environment), COLUMN(host), COLUMN(device), COLUMN(device_id), COLUMN(status), COLUMN(reason),
-    COLUMN(time_us), COLUMN(time_lo_us), COLUMN(time_hi_us), COLUMN(wall_us), COLUMN(rounds), COLUMN(samples), COLUMN(flags),
-    COLUMN(setup_ms), COLUMN(memory_bytes), COLUMN(detail), COLUMN(error_ratio), COLUMN(gflops), COLUMN(gbytes_s), COLUMN(roofline), COLUMN(energy_j),
-    COLUMN(round_times_us), COLUMN(round_setup_ms),
+    COLUMN(case_id),    COLUMN(workload),    COLUMN(input),          COLUMN(values),
+    COLUMN(plugin),     COLUMN(kernel),      COLUMN(precision),      COLUMN(cache),
+    COLUMN(options),    COLUMN(environment), COLUMN(host),           COLUMN(device),
+    COLUMN(device_id),  COLUMN(status),      COLUMN(reason),         COLUMN(time_us),
+    COLUMN(time_lo_us), COLUMN(time_hi_us),  COLUMN(wall_us),        COLUMN(rounds),
+    COLUMN(samples),    COLUMN(flags),       COLUMN(setup_ms),       COLUMN(memory_bytes),
+    COLUMN(detail),     COLUMN(error_ratio), COLUMN(gflops),         COLUMN(gbytes_s),
+    COLUMN(roofline),   COLUMN(energy_j),    COLUMN(round_times_us), COLUMN(round_setup_ms),
 };
 const size_t km_row_column_count = KM_COUNT(km_row_columns);
 
@@ -43,7 +53,8 @@ km_row km_row_empty(void)
 
 const char *km_row_text(const km_row *row, const km_row_column *column)
 {
-    return column->type == KM_STATUS_CELL ? km_status_name(row->status) : *(const char **)cell_of(row, column);
+    return column->type == KM_STATUS_CELL ? km_status_name(row->status)
+                                          : *(const char **)cell_of(row, column);
 }
 
 bool km_row_set(km_row *row, const km_row_column *column, const char *cell)
@@ -89,7 +100,8 @@ void km_row_write(FILE *file, const km_row *row, size_t extra_count)
 
 const char *km_row_kernel_label(km_arena *arena, const km_row *row)
 {
-    return km_format(arena, "%s/%s%s%s", row->plugin, row->kernel, *row->options ? " " : "", row->options);
+    return km_format(arena, "%s/%s%s%s", row->plugin, row->kernel, *row->options ? " " : "",
+                     row->options);
 }
 
 const char *km_numbers_text(km_arena *arena, km_numbers numbers)
@@ -105,7 +117,8 @@ km_numbers km_numbers_parse(km_arena *arena, const char *cell)
     km_numbers numbers = {0};
     const char *last = cell + strlen(cell);
     double number = 0;
-    while ((cell = km_scan_double(cell + strspn(cell, " "), last, &number)) && isfinite(number) && number >= 0)
+    while ((cell = km_scan_double(cell + strspn(cell, " "), last, &number)) && isfinite(number) &&
+           number >= 0)
         KM_APPEND(arena, numbers, number);
     return numbers;
 }

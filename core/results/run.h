@@ -21,9 +21,11 @@ typedef struct km_run_writer {
 const char *km_dated_folder(km_arena *arena, const char *name);
 /* Fails if the folder holds anything already. */
 km_status km_run_check_new(const char *folder, km_error *error);
-km_status km_run_create(km_run_writer *writer, const char *folder, km_strings extra_columns, km_error *error);
+km_status km_run_create(km_run_writer *writer, const char *folder, km_strings extra_columns,
+                        km_error *error);
 void km_run_add_row(km_run_writer *writer, const km_row *row);
-void km_run_add_sample(km_run_writer *writer, const char *case_id, const char *environment, size_t round, size_t index, km_sample sample);
+void km_run_add_sample(km_run_writer *writer, const char *case_id, const char *environment,
+                       size_t round, size_t index, km_sample sample);
 /* Keeps what a worker printed, in worker.log. */
 void km_run_add_log(km_run_writer *writer, const char *heading, const char *printed);
 /* Brings what was added to disk, and replaces run.json. */
@@ -41,7 +43,8 @@ typedef struct km_run {
 /* The caller frees `run`, also after a failure. */
 km_status km_run_read(const char *folder, km_run *run, km_error *error);
 /* Reads the rows from the text of a results.csv, which ends in a NUL and is cut up in place. */
-km_status km_run_parse_rows(km_run *run, const char *name, char *text, size_t length, km_error *error);
+km_status km_run_parse_rows(km_run *run, const char *name, char *text, size_t length,
+                            km_error *error);
 void km_run_free(km_run *run);
 /* A row's cell in an extra column; "" if the run has no such column. */
 const char *km_run_extra(const km_run *run, const km_row *row, const char *name);

@@ -24,13 +24,15 @@ static km_status read_header(struct table *table, km_error *error)
     KM_TRY(km_csv_read_record(&table->reader, table->names, MOST_COLUMNS, &table->width, error));
     for (size_t i = 0; i < table->width; i++) {
         if (km_contains((km_strings){table->names, i}, table->names[i]))
-            return KM_FAIL(error, KM_BAD_INPUT, "the column '%.60s' appears twice", table->names[i]);
+            return KM_FAIL(error, KM_BAD_INPUT, "the column '%.60s' appears twice",
+                           table->names[i]);
         if (!(table->columns[i] = km_row_column_named(table->names[i])))
             KM_APPEND(&table->run->arena, table->run->extra_columns, table->names[i]);
     }
     KM_EACH_LISTED(name, required)
         if (!km_contains((km_strings){table->names, table->width}, *name))
-            return KM_FAIL(error, KM_BAD_INPUT, "there is no column '%s'; is this a result of 'kmeter run'?", *name);
+            return KM_FAIL(error, KM_BAD_INPUT,
+                           "there is no column '%s'; is this a result of 'kmeter run'?", *name);
     return KM_OK;
 }
 
@@ -42,7 +44,9 @@ static km_status add_row(struct table *table, km_row row, km_error *error)
         if (!table->columns[i])
             *extra++ = table->cells[i];
         else if (!km_row_set(&row, table->columns[i], table->cells[i]))
-            return KM_FAIL(error, KM_BAD_INPUT, "'%.60s' cannot be a %s; did a spreadsheet rewrite the file?", table->cells[i], table->names[i]);
+            return KM_FAIL(error, KM_BAD_INPUT,
+                           "'%.60s' cannot be a %s; did a spreadsheet rewrite the file?",
+                           table->cells[i], table->names[i]);
     if (row.status == KM_OK && !(row.time_us >= 0))
         return KM_FAIL(error, KM_BAD_INPUT, "the case is ok but has no time_us");
     KM_APPEND(&run->arena, run->rows, row);
@@ -58,12 +62,15 @@ static km_status read_table(struct table *table, km_error *error)
         if (!count)
             return KM_OK;
         if (count != table->width)
-            return KM_FAIL(error, KM_BAD_INPUT, "the row has %zu cells and the header %zu; was the file cut short?", count, table->width);
+            return KM_FAIL(error, KM_BAD_INPUT,
+                           "the row has %zu cells and the header %zu; was the file cut short?",
+                           count, table->width);
         KM_TRY(add_row(table, empty, error));
     }
 }
 
-km_status km_run_parse_rows(km_run *run, const char *name, char *text, size_t length, km_error *error)
+km_status km_run_parse_rows(km_run *run, const char *name, char *text, size_t length,
+                            km_error *error)
 {
     struct table *table = KM_NEW(&run->arena, struct table, 1);
     table->run = run;
@@ -77,15 +84,20 @@ static km_status read_record(km_run *run, km_error *error)
 {
     const char *path = km_path(&run->arena, run->folder, "run.json");
     if (!km_exists(path))
-        return KM_FAIL(error, KM_ERROR, "'%s' is not a result folder: %s", run->folder, km_exists(run->folder) ? "it has no run.json" : "it does not exist");
+        return KM_FAIL(error, KM_ERROR, "'%s' is not a result folder: %s", run->folder,
+                       km_exists(run->folder) ? "it has no run.json" : "it does not exist");
     json_error_t fault;
     if (!(run->record = json_load_file(path, 0, &fault)))
         return KM_FAIL(error, KM_BAD_INPUT, "%s:%d: %s", path, KM_MAX(fault.line, 1), fault.text);
     const double version = km_json_number(run->record, "format_version", 0);
     if (version < 1)
-        return KM_FAIL(error, KM_BAD_INPUT, "%s: there is no format_version; is this a result of 'kmeter run'?", path);
+        return KM_FAIL(error, KM_BAD_INPUT,
+                       "%s: there is no format_version; is this a result of 'kmeter run'?", path);
     if (version > KM_FORMAT_VERSION)
-        return KM_FAIL(error, KM_BAD_INPUT, "%s: the format is version %g, and this kmeter reads up to %d; use a newer one", path, version, KM_FORMAT_VERSION);
+        return KM_FAIL(
+            error, KM_BAD_INPUT,
+            "%s: the format is version %g, and this kmeter reads up to %d; use a newer one", path,
+            version, KM_FORMAT_VERSION);
     return KM_OK;
 }
 

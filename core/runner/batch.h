@@ -42,7 +42,8 @@ void km_batch_finish(km_input_batch *batch);
 /* One round of each of `cases`, which share their input, plugin and environment. */
 void km_measure_round(km_input_batch *batch, km_case_state **cases, size_t count);
 /* The start of a worker's request about an input. */
-json_t *km_input_request(const km_campaign *campaign, const char *job, const km_planned_input *input, size_t environment);
+json_t *km_input_request(const km_campaign *campaign, const char *job,
+                         const km_planned_input *input, size_t environment);
 
 void km_campaign_notice(const km_campaign *campaign, const char *sentence);
 void km_campaign_show(km_campaign *campaign, size_t round, const char *input, const char *plugin);

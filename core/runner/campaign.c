@@ -45,13 +45,17 @@ km_status km_campaign_plan(km_campaign *campaign, const km_node *root, km_error 
     KM_TRY(km_plan_build(arena, config, campaign->catalogs, &campaign->plan, error));
     KM_EACH(notice, campaign->plan.notices)
         km_campaign_notice(campaign, *notice);
-    return campaign->plan.case_count ? KM_OK : KM_FAIL(error, KM_ERROR, "nothing can run here; 'kmeter list' says what is missing");
+    return campaign->plan.case_count
+               ? KM_OK
+               : KM_FAIL(error, KM_ERROR,
+                         "nothing can run here; 'kmeter list' says what is missing");
 }
 
 static km_status save(km_campaign *campaign, km_error *error)
 {
     km_json_set(campaign->record, "control", km_control_summary(&campaign->control));
-    return campaign->writer.folder ? km_run_save(&campaign->writer, campaign->record, error) : KM_OK;
+    return campaign->writer.folder ? km_run_save(&campaign->writer, campaign->record, error)
+                                   : KM_OK;
 }
 
 static km_status run_batches(km_campaign *campaign, km_error *error)
@@ -59,11 +63,13 @@ static km_status run_batches(km_campaign *campaign, km_error *error)
     const km_planned_inputs inputs = campaign->plan.inputs;
     KM_EACH(input, inputs)
         KM_EACH(target, input->targets)
-            campaign->progress.expected += (*target)->status == KM_OK ? km_least_rounds(*target) : 0;
+            campaign->progress.expected +=
+                (*target)->status == KM_OK ? km_least_rounds(*target) : 0;
     for (size_t next = 0; next < inputs.count && !km_interrupt();) {
         km_input_batch batch = {.campaign = campaign};
         KM_TRY(save(campaign, error));
-        while (next < inputs.count && batch.inputs.count < MOST_BATCH_INPUTS && batch.store_bytes < most_batch_bytes && !km_interrupt())
+        while (next < inputs.count && batch.inputs.count < MOST_BATCH_INPUTS &&
+               batch.store_bytes < most_batch_bytes && !km_interrupt())
             km_batch_add(&batch, &inputs.items[next++]);
         km_batch_measure(&batch);
         km_batch_finish(&batch);
@@ -73,7 +79,8 @@ static km_status run_batches(km_campaign *campaign, km_error *error)
 
 km_status km_campaign_run(km_campaign *campaign, const char *folder, km_error *error)
 {
-    const double seed = campaign->config.seed >= 0 ? campaign->config.seed : (double)(km_now_ns() % 1000000007);
+    const double seed =
+        campaign->config.seed >= 0 ? campaign->config.seed : (double)(km_now_ns() % 1000000007);
     campaign->random = km_random_at((uint64_t)seed, 0);
     campaign->contents = json_object();
     km_record_start(campaign, seed);

@@ -17,6 +17,7 @@ typedef struct km_link {
 
 /* Sends `request`, which it takes, to the worker, which it starts if there is none. Returns the
  * reply's status, or says how the worker ended. `doing` is for that sentence: "during set-up". */
-km_status km_link_ask(km_link *link, json_t *request, double timeout_s, const char *doing, km_error *error);
+km_status km_link_ask(km_link *link, json_t *request, double timeout_s, const char *doing,
+                      km_error *error);
 /* Ends the worker. The link can be used again. */
 void km_link_end(km_link *link);

@@ -10,10 +10,13 @@
 
 #include <math.h>
 
-json_t *km_input_request(const km_campaign *campaign, const char *job, const km_planned_input *input, size_t environment)
+json_t *km_input_request(const km_campaign *campaign, const char *job,
+                         const km_planned_input *input, size_t environment)
 {
-    const km_known_plugin *provider = km_provider_of(&campaign->catalogs[environment], input->workload->name);
-    return json_pack("{ssssso}", "job", job, "workload", input->workload->name, "provider", km_json_path(provider ? provider->path : ""));
+    const km_known_plugin *provider =
+        km_provider_of(&campaign->catalogs[environment], input->workload->name);
+    return json_pack("{ssssso}", "job", job, "workload", input->workload->name, "provider",
+                     km_json_path(provider ? provider->path : ""));
 }
 
 static km_status ask_worker(km_input_batch *batch, km_prepared *prepared, km_error *error)
@@ -33,8 +36,11 @@ static km_status ask_worker(km_input_batch *batch, km_prepared *prepared, km_err
     km_json_set(request, "keys", km_settings_dump(input->keys));
     km_json_set_text(request, "values", input->values);
     km_json_set(request, "precisions", km_json_strings(precisions));
-    km_link link = {.environment = &batch->campaign->config.environments.items[environment], .store = prepared->store};
-    const km_status status = km_link_ask(&link, request, timeout_s + (double)km_file_bytes(input->path) / 1e6, "while preparing the input", error);
+    km_link link = {.environment = &batch->campaign->config.environments.items[environment],
+                    .store = prepared->store};
+    const km_status status =
+        km_link_ask(&link, request, timeout_s + (double)km_file_bytes(input->path) / 1e6,
+                    "while preparing the input", error);
     prepared->reply = json_incref(link.reply);
     km_campaign_log(batch->campaign, input->name, link.printed);
     km_link_end(&link);
@@ -51,16 +57,19 @@ static const char *identity_of(km_arena *arena, const km_prepared *prepared)
 }
 
 /* The targets that no earlier input with the same content has had. */
-static km_targets fresh_targets(km_input_batch *batch, const km_planned_input *input, const char *identity)
+static km_targets fresh_targets(km_input_batch *batch, const km_planned_input *input,
+                                const char *identity)
 {
     km_campaign *campaign = batch->campaign;
-    const char *key = km_format(&batch->arena, "%s\n%s\n%s", input->workload->name, input->values, identity);
+    const char *key =
+        km_format(&batch->arena, "%s\n%s\n%s", input->workload->name, input->values, identity);
     if (!json_object_get(campaign->contents, key))
         json_object_set_new_nocheck(campaign->contents, key, json_array());
     json_t *twins = json_object_get(campaign->contents, key);
     km_targets targets = input->targets;
     for (size_t i = 0; i < json_array_size(twins); i++) {
-        const km_planned_input *twin = &campaign->plan.inputs.items[json_integer_value(json_array_get(twins, i))];
+        const km_planned_input *twin =
+            &campaign->plan.inputs.items[json_integer_value(json_array_get(twins, i))];
         km_targets rest = {0};
         KM_EACH(target, targets)
             if (!km_has_target(twin->targets, *target))
@@ -68,14 +77,18 @@ static km_targets fresh_targets(km_input_batch *batch, const km_planned_input *i
             else if ((*target)->status == KM_OK)
                 campaign->progress.expected -= km_least_rounds(*target);
         if (rest.count < targets.count)
-            km_campaign_notice(campaign, km_format(&batch->arena, "%s has the same content as %s, and is measured once", input->name, twin->name));
+            km_campaign_notice(campaign,
+                               km_format(&batch->arena,
+                                         "%s has the same content as %s, and is measured once",
+                                         input->name, twin->name));
         targets = rest;
     }
     json_array_append_new(twins, json_integer(input - campaign->plan.inputs.items));
     return targets;
 }
 
-static void open_cases(km_input_batch *batch, km_prepared *prepared, const char *identity, km_status status, const char *reason)
+static void open_cases(km_input_batch *batch, km_prepared *prepared, const char *identity,
+                       km_status status, const char *reason)
 {
     km_arena *arena = &batch->arena;
     const km_targets targets = fresh_targets(batch, prepared->input, identity);
@@ -86,7 +99,14 @@ static void open_cases(km_input_batch *batch, km_prepared *prepared, const char 
         const char *id = km_case_id(arena, prepared->input, identity, target);
         const double first = km_json_number(firsts, id, (double)prepared->cases.count);
         km_json_set_number(firsts, id, first);
-        KM_APPEND(arena, prepared->cases, {.target = target, .prepared = prepared, .id = id, .status = status != KM_OK ? status : target->status, .reason = status != KM_OK ? reason : target->reason, .detail = "", .needs_more = &needs[(size_t)first]});
+        KM_APPEND(arena, prepared->cases,
+                  {.target = target,
+                   .prepared = prepared,
+                   .id = id,
+                   .status = status != KM_OK ? status : target->status,
+                   .reason = status != KM_OK ? reason : target->reason,
+                   .detail = "",
+                   .needs_more = &needs[(size_t)first]});
         if (status != KM_OK && target->status == KM_OK)
             batch->campaign->progress.expected -= km_least_rounds(target);
     }
@@ -106,7 +126,8 @@ void km_batch_add(km_input_batch *batch, const km_planned_input *input)
     const char *flag = NULL, *identity = identity_of(&batch->arena, prepared);
     const json_t *warning = NULL;
     json_object_foreach(json_object_get(prepared->reply, "warnings"), flag, warning)
-        km_campaign_notice(batch->campaign, km_format(&batch->arena, "%s: %s", input->name, json_string_value(warning)));
+        km_campaign_notice(batch->campaign, km_format(&batch->arena, "%s: %s", input->name,
+                                                      json_string_value(warning)));
     batch->store_bytes += km_json_number(prepared->reply, "bytes", 0);
     km_record_input(batch->campaign, input, identity);
     open_cases(batch, prepared, identity, status, km_copy(&batch->arena, error.message));

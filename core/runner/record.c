@@ -54,7 +54,8 @@ static json_t *describe_environment(km_campaign *campaign, size_t index)
             KM_EACH_LISTED(pattern, plugin->declared->variables)
                 KM_APPEND(&campaign->arena, patterns, *pattern);
         }
-    return json_pack("{sososo}", "name", km_json_text(environment->name), "variables", km_steering_variables(patterns, environment->variables), "plugins", plugins);
+    return json_pack("{sososo}", "name", km_json_text(environment->name), "variables",
+                     km_steering_variables(patterns, environment->variables), "plugins", plugins);
 }
 
 void km_record_start(km_campaign *campaign, double seed)
@@ -63,8 +64,12 @@ void km_record_start(km_campaign *campaign, double seed)
     for (size_t i = 0; i < campaign->config.environments.count; i++)
         json_array_append_new(environments, describe_environment(campaign, i));
     km_json_set_number(campaign->plan.resolved, "seed", seed);
-    campaign->record = json_pack("{si so ss sn sb s{ssssss} so so s[] sO}", "format_version", KM_FORMAT_VERSION, "name", km_json_text(campaign->config.name), "started", now(&campaign->arena), "finished", "complete", false,
-                                 "kmeter", "version", km_version, "commit", km_commit, "compiler", km_compiler, "machine", km_machine_facts(), "environments", environments, "inputs", "config", campaign->plan.resolved);
+    campaign->record =
+        json_pack("{si so ss sn sb s{ssssss} so so s[] sO}", "format_version", KM_FORMAT_VERSION,
+                  "name", km_json_text(campaign->config.name), "started", now(&campaign->arena),
+                  "finished", "complete", false, "kmeter", "version", km_version, "commit",
+                  km_commit, "compiler", km_compiler, "machine", km_machine_facts(), "environments",
+                  environments, "inputs", "config", campaign->plan.resolved);
     KM_EACH_LISTED(workload, km_builtin_workloads)
         add_workload(campaign, *workload);
     KM_EACH(input, campaign->plan.inputs)

@@ -17,7 +17,8 @@ static double centre(km_numbers rounds)
 
 static void fill_figures(km_arena *arena, km_case_state *state, km_row *row)
 {
-    const double half_width = km_half_width(km_trimmed_log_mean(state->times_us.items, state->times_us.count));
+    const double half_width =
+        km_half_width(km_trimmed_log_mean(state->times_us.items, state->times_us.count));
     row->time_us = centre(state->times_us);
     row->time_lo_us = row->time_us * exp(-half_width);
     row->time_hi_us = row->time_us * exp(half_width);
@@ -36,12 +37,14 @@ static void fill_figures(km_arena *arena, km_case_state *state, km_row *row)
         km_add_once(arena, &state->flags, "interrupted");
 }
 
-static const char *extra_cell(km_arena *arena, const km_prepared *prepared, const char *name, double time_us)
+static const char *extra_cell(km_arena *arena, const km_prepared *prepared, const char *name,
+                              double time_us)
 {
     double value = NAN;
     KM_EACH_LISTED(column, prepared->input->workload->columns)
         if (km_equal((*column)->name, name))
-            value = km_json_number(json_object_get(prepared->reply, "columns"), name, NAN) / ((*column)->kind == KM_RATE ? 1e-6 * time_us : 1);
+            value = km_json_number(json_object_get(prepared->reply, "columns"), name, NAN) /
+                    ((*column)->kind == KM_RATE ? 1e-6 * time_us : 1);
     return !isfinite(value) ? "" : km_format(arena, value == rint(value) ? "%.0f" : "%.9g", value);
 }
 
@@ -79,7 +82,8 @@ static km_row row_of(km_input_batch *batch, km_case_state *state)
     row.flags = km_join(arena, state->flags, " ");
     row.extras = KM_NEW(arena, const char *, campaign->extra_columns.count);
     for (size_t i = 0; i < campaign->extra_columns.count; i++)
-        row.extras[i] = extra_cell(arena, state->prepared, campaign->extra_columns.items[i], row.time_us);
+        row.extras[i] =
+            extra_cell(arena, state->prepared, campaign->extra_columns.items[i], row.time_us);
     return row;
 }
 

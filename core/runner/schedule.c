@@ -26,7 +26,9 @@ double km_least_rounds(const km_target *target)
 
 static bool is_wide(const km_case_state *state)
 {
-    return state->status == KM_OK && state->times_us.count && km_half_width(km_trimmed_log_mean(state->times_us.items, state->times_us.count)) > settled_half_width;
+    return state->status == KM_OK && state->times_us.count &&
+           km_half_width(km_trimmed_log_mean(state->times_us.items, state->times_us.count)) >
+               settled_half_width;
 }
 
 static bool is_due(const km_case_state *state)
@@ -34,10 +36,12 @@ static bool is_due(const km_case_state *state)
     const double rounds = (double)state->times_us.count;
     if (state->status != KM_OK)
         return false;
-    return rounds < km_least_rounds(state->target) || (!state->target->effort.rounds && rounds < KM_MOST_AUTO_ROUNDS && *state->needs_more);
+    return rounds < km_least_rounds(state->target) ||
+           (!state->target->effort.rounds && rounds < KM_MOST_AUTO_ROUNDS && *state->needs_more);
 }
 
-static void add_turns(km_campaign *campaign, km_arena *arena, km_prepared *prepared, turn_list *turns)
+static void add_turns(km_campaign *campaign, km_arena *arena, km_prepared *prepared,
+                      turn_list *turns)
 {
     const uint64_t seed = km_random_next(&campaign->random);
     KM_EACH(state, prepared->cases)
@@ -47,9 +51,14 @@ static void add_turns(km_campaign *campaign, km_arena *arena, km_prepared *prepa
     KM_EACH(state, prepared->cases) {
         if (!is_due(state))
             continue;
-        const uint64_t plugin_key = km_random_at(seed, km_hash_text(state->target->plugin->name)).state;
-        KM_APPEND(arena, *turns, {{plugin_key, km_random_at(plugin_key, state->target->environment).state, km_random_next(&campaign->random)}, state});
-        campaign->progress.expected += (double)state->times_us.count >= km_least_rounds(state->target);
+        const uint64_t plugin_key =
+            km_random_at(seed, km_hash_text(state->target->plugin->name)).state;
+        KM_APPEND(arena, *turns,
+                  {{plugin_key, km_random_at(plugin_key, state->target->environment).state,
+                    km_random_next(&campaign->random)},
+                   state});
+        campaign->progress.expected +=
+            (double)state->times_us.count >= km_least_rounds(state->target);
     }
 }
 
@@ -63,7 +72,8 @@ static void take_turns(km_input_batch *batch, km_arena *arena, turn_list turns)
 {
     km_case_state **cases = KM_NEW(arena, km_case_state *, turns.count);
     for (size_t first = 0, last = 0; first < turns.count && !km_interrupt(); first = last) {
-        for (; last < turns.count && turns.items[last].keys[1] == turns.items[first].keys[1]; last++)
+        for (; last < turns.count && turns.items[last].keys[1] == turns.items[first].keys[1];
+             last++)
             cases[last] = turns.items[last].state;
         km_control_sample(&batch->campaign->control);
         km_measure_round(batch, cases + first, last - first);

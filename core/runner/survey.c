@@ -23,9 +23,11 @@ static json_t *request(const char *job, const char *path)
     return json_pack("{ssso}", "job", job, "plugin", km_json_path(path));
 }
 
-static km_status take_inventory(km_arena *arena, km_link *link, km_known_plugin *plugin, double timeout_s, km_error *error)
+static km_status take_inventory(km_arena *arena, km_link *link, km_known_plugin *plugin,
+                                double timeout_s, km_error *error)
 {
-    const km_status status = km_link_ask(link, request("inventory", plugin->path), timeout_s, "while looking for devices", error);
+    const km_status status = km_link_ask(link, request("inventory", plugin->path), timeout_s,
+                                         "while looking for devices", error);
     const json_t *devices = json_object_get(link->reply, "devices");
     for (size_t i = 0; i < json_array_size(devices); i++) {
         json_t *device = json_array_get(devices, i);
@@ -37,13 +39,18 @@ static km_status take_inventory(km_arena *arena, km_link *link, km_known_plugin 
     return status;
 }
 
-static km_known_plugin describe(km_arena *arena, const km_environment *environment, const km_config *config, const km_catalog *catalog, const char *path)
+static km_known_plugin describe(km_arena *arena, const km_environment *environment,
+                                const km_config *config, const km_catalog *catalog,
+                                const char *path)
 {
     km_error error = KM_NO_ERROR;
     km_link link = {.environment = environment, .store = -1, .libraries = json_object()};
-    km_status status = km_link_ask(&link, request("load", path), timeout_for(config), "while loading", &error);
-    km_known_plugin plugin = km_known_plugin_new(arena, path, json_object_get(link.reply, "descriptor"));
-    if (status == KM_OK && !km_catalog_find(catalog, plugin.name) && (!config || km_config_wants(arena, config, &plugin)))
+    km_status status =
+        km_link_ask(&link, request("load", path), timeout_for(config), "while loading", &error);
+    km_known_plugin plugin =
+        km_known_plugin_new(arena, path, json_object_get(link.reply, "descriptor"));
+    if (status == KM_OK && !km_catalog_find(catalog, plugin.name) &&
+        (!config || km_config_wants(arena, config, &plugin)))
         status = take_inventory(arena, &link, &plugin, timeout_for(config), &error);
     if (status != KM_OK)
         km_known_plugin_fail(arena, &plugin, status, error.message);
@@ -52,7 +59,8 @@ static km_known_plugin describe(km_arena *arena, const km_environment *environme
     return plugin;
 }
 
-void km_survey(km_arena *arena, const km_environment *environment, const km_config *config, km_catalog *catalog, km_strings *notices)
+void km_survey(km_arena *arena, const km_environment *environment, const km_config *config,
+               km_catalog *catalog, km_strings *notices)
 {
     const km_strings files = km_plugin_files(arena, environment->plugin_folders);
     KM_EACH(path, files) {
@@ -64,9 +72,13 @@ void km_survey(km_arena *arena, const km_environment *environment, const km_conf
         }
         /* A config that names a folder means to replace the plugins found elsewhere. */
         const char *folder = km_path_folder(arena, rival->path);
-        const bool meant = km_contains(environment->plugin_folders, rival->path) || (km_contains(environment->plugin_folders, folder) && !km_equal(folder, km_path_folder(arena, *path)));
+        const bool meant = km_contains(environment->plugin_folders, rival->path) ||
+                           (km_contains(environment->plugin_folders, folder) &&
+                            !km_equal(folder, km_path_folder(arena, *path)));
         if (!meant)
-            km_add_once(arena, notices, km_format(arena, "two plugins are called %s; using %s, not %s", plugin.name, rival->path, *path));
+            km_add_once(arena, notices,
+                        km_format(arena, "two plugins are called %s; using %s, not %s", plugin.name,
+                                  rival->path, *path));
         json_decref(plugin.record);
     }
     km_catalog_add_shipped(arena, catalog);

@@ -5,4 +5,5 @@
 #include "loader/catalog.h"
 
 /* Looks for the devices of the plugins that `config` wants, or of all if it is NULL. */
-void km_survey(km_arena *arena, const km_environment *environment, const km_config *config, km_catalog *catalog, km_strings *notices);
+void km_survey(km_arena *arena, const km_environment *environment, const km_config *config,
+               km_catalog *catalog, km_strings *notices);

@@ -21,10 +21,12 @@ static void count_rows(void *context, int64_t begin, int64_t end)
     int64_t *lengths = assembly->matrix->row_offsets + 1;
     const bool mirrored = assembly->triplets->symmetry != KM_GENERAL;
     KM_EACH(segment, assembly->triplets->segments)
-        for (const km_triplet *entry = segment->items, *last = entry + segment->count; entry < last; entry++) {
+        for (const km_triplet *entry = segment->items, *last = entry + segment->count; entry < last;
+             entry++) {
             if (entry->row >= begin && entry->row < end)
                 lengths[entry->row]++;
-            if (mirrored && entry->column != entry->row && entry->column >= begin && entry->column < end)
+            if (mirrored && entry->column != entry->row && entry->column >= begin &&
+                entry->column < end)
                 lengths[entry->column]++;
         }
 }
@@ -43,11 +45,14 @@ static void fill_rows(void *context, int64_t begin, int64_t end)
     const km_matrix matrix = *assembly->matrix;
     const km_symmetry symmetry = assembly->triplets->symmetry;
     KM_EACH(segment, assembly->triplets->segments)
-        for (const km_triplet *entry = segment->items, *last = entry + segment->count; entry < last; entry++) {
+        for (const km_triplet *entry = segment->items, *last = entry + segment->count; entry < last;
+             entry++) {
             if (entry->row >= begin && entry->row < end)
                 place(&matrix, entry->row, entry->column, entry->value);
-            if (symmetry != KM_GENERAL && entry->column != entry->row && entry->column >= begin && entry->column < end)
-                place(&matrix, entry->column, entry->row, symmetry == KM_SKEW ? -entry->value : entry->value);
+            if (symmetry != KM_GENERAL && entry->column != entry->row && entry->column >= begin &&
+                entry->column < end)
+                place(&matrix, entry->column, entry->row,
+                      symmetry == KM_SKEW ? -entry->value : entry->value);
         }
 }
 
@@ -114,7 +119,8 @@ static void tidy_rows(void *context, int64_t begin, int64_t end)
     int64_t dropped = 0;
     for (int64_t row = begin; row < end; row++) {
         const int64_t first = matrix->row_offsets[row];
-        dropped += tidy_row(matrix->columns + first, matrix->values + first, matrix->row_offsets[row + 1] - first);
+        dropped += tidy_row(matrix->columns + first, matrix->values + first,
+                            matrix->row_offsets[row + 1] - first);
     }
     assembly->duplicates += dropped;
 }
@@ -138,7 +144,9 @@ static int64_t rows_per_thread(const km_triplets *triplets)
     KM_EACH(segment, triplets->segments)
         entries += segment->count;
     const int64_t threads = km_parallel_threads();
-    return triplets->rows / KM_MIN(KM_MIN(threads, MOST_PARTS), entries / ENTRIES_WORTH_A_THREAD + 1) + 1;
+    return triplets->rows /
+               KM_MIN(KM_MIN(threads, MOST_PARTS), entries / ENTRIES_WORTH_A_THREAD + 1) +
+           1;
 }
 
 km_status km_triplets_assemble(const km_triplets *triplets, km_matrix *matrix, km_error *error)

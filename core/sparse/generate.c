@@ -6,8 +6,18 @@
 
 #include <math.h>
 
-#define KEY(name, fallback, least, most, help) &(const km_option){sizeof(km_option), KM_INTEGER, name, help, fallback, least, most, NULL, NULL}
-#define GENERATOR(name, help, shape, ...) &(const struct generator){{sizeof(km_generator), 0, name, help, (const km_option *const[]){__VA_ARGS__, KEY("seed", "1", 0, 0x1p53, "of the pattern and the values"), NULL}}, shape}.declared
+#define KEY(name, fallback, least, most, help)                                                     \
+    &(const km_option)                                                                             \
+    {                                                                                              \
+        sizeof(km_option), KM_INTEGER, name, help, fallback, least, most, NULL, NULL               \
+    }
+#define GENERATOR(name, help, shape, ...)                                                          \
+    &(const struct generator){                                                                     \
+        {sizeof(km_generator), 0, name, help,                                                      \
+         (const km_option *const[]){                                                               \
+             __VA_ARGS__, KEY("seed", "1", 0, 0x1p53, "of the pattern and the values"), NULL}},    \
+        shape}                                                                                     \
+         .declared
 #define SIDE KEY("n", NULL, 1, 1290, "grid points a side")
 #define ROWS KEY("rows", NULL, 1, INT32_MAX, "rows and columns")
 #define PER_ROW(help) KEY("per_row", "16", 1, 1 << 30, help)
@@ -27,12 +37,19 @@ static int64_t key(settings keys, const char *name)
 static km_pattern grid(int64_t side, int64_t dof, int64_t reach, int64_t neighbours)
 {
     const int64_t rows = side * side * side * dof;
-    return (km_pattern){km_grid_row, .rows = rows, .cols = rows, .side = side, .dof = dof, .reach = reach, .per_row = neighbours * dof};
+    return (km_pattern){km_grid_row,
+                        .rows = rows,
+                        .cols = rows,
+                        .side = side,
+                        .dof = dof,
+                        .reach = reach,
+                        .per_row = neighbours * dof};
 }
 
 static km_pattern scattered(int64_t rows, int64_t per_row, int64_t width)
 {
-    return (km_pattern){km_band_row, .rows = rows, .cols = rows, .per_row = KM_MIN(per_row, 2 * width + 1), .width = width};
+    return (km_pattern){km_band_row, .rows = rows, .cols = rows,
+                        .per_row = KM_MIN(per_row, 2 * width + 1), .width = width};
 }
 
 static km_pattern stencil7(settings keys)
@@ -73,35 +90,51 @@ static km_pattern rmat(settings keys)
 
 static km_pattern ragged(settings keys)
 {
-    return (km_pattern){km_ragged_row, .rows = key(keys, "rows"), .cols = key(keys, "cols"), .per_row = key(keys, "per_row"),
-                        .empty_percent = key(keys, "empty"), .long_rows = key(keys, "long_rows"), .long_length = key(keys, "long")};
+    return (km_pattern){km_ragged_row,
+                        .rows = key(keys, "rows"),
+                        .cols = key(keys, "cols"),
+                        .per_row = key(keys, "per_row"),
+                        .empty_percent = key(keys, "empty"),
+                        .long_rows = key(keys, "long_rows"),
+                        .long_length = key(keys, "long")};
 }
 
 const km_generator *const km_matrix_generators[] = {
     GENERATOR("stencil7", "the 7-point stencil on a cube", stencil7, SIDE),
     GENERATOR("stencil27", "the 27-point stencil on a cube", stencil27, SIDE),
-    GENERATOR("fem", "a 27-point grid of dense blocks", fem, SIDE, KEY("dof", "3", 1, 1024, "rows and columns of a block")),
-    GENERATOR("band", "random columns near the diagonal", band, ROWS, PER_ROW("entries a row"), KEY("width", NULL, 0, INT32_MAX, "the largest distance from the diagonal")),
+    GENERATOR("fem", "a 27-point grid of dense blocks", fem, SIDE,
+              KEY("dof", "3", 1, 1024, "rows and columns of a block")),
+    GENERATOR("band", "random columns near the diagonal", band, ROWS, PER_ROW("entries a row"),
+              KEY("width", NULL, 0, INT32_MAX, "the largest distance from the diagonal")),
     GENERATOR("uniform", "random columns anywhere", uniform, ROWS, PER_ROW("entries a row")),
-    GENERATOR("rmat", "Graph500's R-MAT graph, vertices permuted", rmat, KEY("scale", NULL, 0, 30, "log2 of the vertices"), PER_ROW("edges drawn a vertex; repeats merge")),
+    GENERATOR("rmat", "Graph500's R-MAT graph, vertices permuted", rmat,
+              KEY("scale", NULL, 0, 30, "log2 of the vertices"),
+              PER_ROW("edges drawn a vertex; repeats merge")),
     GENERATOR("dense", "every entry stored", dense, KEY("n", NULL, 1, 1 << 20, "rows and columns")),
-    GENERATOR("ragged", "any shape, with empty and long rows", ragged, KEY("rows", NULL, 0, INT32_MAX, "rows"), KEY("cols", NULL, 0, INT32_MAX, "columns"), PER_ROW("mean entries of an ordinary row"),
-              KEY("empty", "0", 0, 100, "percent of the rows that are empty"), KEY("long_rows", "0", 0, INT32_MAX, "rows that are long, evenly spaced"), KEY("long", "10000", 0, INT32_MAX, "entries of a long row")),
+    GENERATOR("ragged", "any shape, with empty and long rows", ragged,
+              KEY("rows", NULL, 0, INT32_MAX, "rows"), KEY("cols", NULL, 0, INT32_MAX, "columns"),
+              PER_ROW("mean entries of an ordinary row"),
+              KEY("empty", "0", 0, 100, "percent of the rows that are empty"),
+              KEY("long_rows", "0", 0, INT32_MAX, "rows that are long, evenly spaced"),
+              KEY("long", "10000", 0, INT32_MAX, "entries of a long row")),
     NULL,
 };
 
 static km_status build(const km_pattern *pattern, km_matrix *matrix, km_error *error)
 {
     if (pattern->rows > INT32_MAX)
-        return KM_FAIL(error, KM_BAD_INPUT, "%lld rows are beyond the limit of 2,147,483,647", (long long)pattern->rows);
-    const double per_row = (double)KM_MIN(pattern->per_row, pattern->cols) * (1 - (double)pattern->empty_percent / 100);
+        return KM_FAIL(error, KM_BAD_INPUT, "%lld rows are beyond the limit of 2,147,483,647",
+                       (long long)pattern->rows);
+    const double per_row = (double)KM_MIN(pattern->per_row, pattern->cols) *
+                           (1 - (double)pattern->empty_percent / 100);
     KM_TRY(km_memory_check((double)pattern->rows * (8 + 12 * per_row), "the matrix", error));
     KM_TRY((pattern->row ? km_pattern_build : km_rmat_build)(pattern, matrix, error));
     km_matrix_randomize(matrix, pattern->seed);
     return KM_OK;
 }
 
-km_status km_matrix_generate(const char *name, const km_setting *const *keys, km_matrix *matrix, km_error *error)
+km_status km_matrix_generate(const char *name, const km_setting *const *keys, km_matrix *matrix,
+                             km_error *error)
 {
     *matrix = (km_matrix){0};
     KM_EACH_LISTED(declared, km_matrix_generators)

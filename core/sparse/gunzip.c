@@ -15,7 +15,8 @@ void km_gunzip_start(km_gunzip *gunzip, km_mapping file)
     gunzip->stream = (z_stream){0};
     gunzip->rest = file;
     gunzip->ended = false;
-    gunzip->fault = inflateInit2(&gunzip->stream, GZIP_WINDOW) == Z_OK ? NULL : "zlib did not start";
+    gunzip->fault =
+        inflateInit2(&gunzip->stream, GZIP_WINDOW) == Z_OK ? NULL : "zlib did not start";
 }
 
 static void inflate_some(km_gunzip *gunzip)

@@ -53,20 +53,24 @@ static inline bool take_value(struct cursor *cursor, double *value)
     return end && end_word(cursor, end);
 }
 
-static inline bool take_entry(const km_market_header *header, struct cursor *cursor, km_triplet *entry)
+static inline bool take_entry(const km_market_header *header, struct cursor *cursor,
+                              km_triplet *entry)
 {
     double imaginary = 0;
     entry->value = 1;
-    if (!header->array && !(take_index(cursor, header->rows, &entry->row) && take_index(cursor, header->cols, &entry->column)))
+    if (!header->array && !(take_index(cursor, header->rows, &entry->row) &&
+                            take_index(cursor, header->cols, &entry->column)))
         return false;
-    if ((header->numbers > 0 && !take_value(cursor, &entry->value)) || (header->numbers > 1 && !take_value(cursor, &imaginary)))
+    if ((header->numbers > 0 && !take_value(cursor, &entry->value)) ||
+        (header->numbers > 1 && !take_value(cursor, &imaginary)))
         return false;
     return end_line(cursor);
 }
 
 static void note_gap(km_market_piece *piece, int64_t entry)
 {
-    const struct km_market_gap last = piece->gap_count ? piece->gaps[piece->gap_count - 1] : (struct km_market_gap){-1, 0};
+    const struct km_market_gap last =
+        piece->gap_count ? piece->gaps[piece->gap_count - 1] : (struct km_market_gap){-1, 0};
     if (last.entry != entry && ++piece->gap_count > piece->gap_room) {
         piece->gap_room = 2 * piece->gap_count;
         piece->gaps = km_realloc(piece->gaps, piece->gap_room * sizeof last);
@@ -93,7 +97,8 @@ void km_market_parse(const km_market_header *header, char newline, km_market_pie
     piece->entries.count = count;
 }
 
-static km_status check_index(km_arena *arena, km_span word, const char *role, int64_t limit, km_error *error)
+static km_status check_index(km_arena *arena, km_span word, const char *role, int64_t limit,
+                             km_error *error)
 {
     int32_t index = 0;
     double number = NAN;
@@ -102,9 +107,14 @@ static km_status check_index(km_arena *arena, km_span word, const char *role, in
     const bool numeric = km_scan_value(word.first, word.last, &number) == word.last;
     const char *text = km_quote(arena, word);
     if (numeric && number == 0)
-        return KM_FAIL(error, KM_BAD_INPUT, "the %s is 0, but Matrix Market counts from 1; was the file written with zero-based indices?", role);
+        return KM_FAIL(error, KM_BAD_INPUT,
+                       "the %s is 0, but Matrix Market counts from 1; was the file written with "
+                       "zero-based indices?",
+                       role);
     if (numeric && (number < 0 || number > (double)limit))
-        return KM_FAIL(error, KM_BAD_INPUT, "the %s %s is outside the %lld that the size line declares", role, text, (long long)limit);
+        return KM_FAIL(error, KM_BAD_INPUT,
+                       "the %s %s is outside the %lld that the size line declares", role, text,
+                       (long long)limit);
     return KM_FAIL(error, KM_BAD_INPUT, "the %s %s is not written as a whole number", role, text);
 }
 
@@ -115,12 +125,16 @@ static km_status check_value(km_arena *arena, km_span word, km_error *error)
     if (end == word.last)
         return KM_OK;
     const bool comma = *(end ? end : word.first) == ',';
-    return KM_FAIL(error, KM_BAD_INPUT, "%s is not a number%s", km_quote(arena, word), comma ? "; was the file written with a decimal comma?" : "");
+    return KM_FAIL(error, KM_BAD_INPUT, "%s is not a number%s", km_quote(arena, word),
+                   comma ? "; was the file written with a decimal comma?" : "");
 }
 
-km_status km_market_explain(const km_market_header *header, km_span line, km_arena *arena, km_error *error)
+km_status km_market_explain(const km_market_header *header, km_span line, km_arena *arena,
+                            km_error *error)
 {
-    static const char *const layouts[2][3] = {{"ROW COLUMN", "ROW COLUMN VALUE", "ROW COLUMN REAL IMAGINARY"}, {"", "VALUE", "REAL IMAGINARY"}};
+    static const char *const layouts[2][3] = {
+        {"ROW COLUMN", "ROW COLUMN VALUE", "ROW COLUMN REAL IMAGINARY"},
+        {"", "VALUE", "REAL IMAGINARY"}};
     const int indices = header->array ? 0 : 2, expected = indices + header->numbers;
     km_span words[5], rest = line;
     int count = 0;
@@ -130,9 +144,13 @@ km_status km_market_explain(const km_market_header *header, km_span line, km_are
             break;
     }
     if (count != expected)
-        return KM_FAIL(error, KM_BAD_INPUT, "expected '%s', found %s; %s", layouts[header->array][header->numbers], km_quote(arena, line),
-                       count < expected ? "was the file cut short, or is the banner's field wrong?" : "is the banner's format or field wrong?");
+        return KM_FAIL(error, KM_BAD_INPUT, "expected '%s', found %s; %s",
+                       layouts[header->array][header->numbers], km_quote(arena, line),
+                       count < expected ? "was the file cut short, or is the banner's field wrong?"
+                                        : "is the banner's format or field wrong?");
     for (int i = 0; i < count; i++)
-        KM_TRY(i < indices ? check_index(arena, words[i], i ? "column" : "row", i ? header->cols : header->rows, error) : check_value(arena, words[i], error));
+        KM_TRY(i < indices ? check_index(arena, words[i], i ? "column" : "row",
+                                         i ? header->cols : header->rows, error)
+                           : check_value(arena, words[i], error));
     return KM_FAIL(error, KM_BAD_INPUT, "%s is not an entry", km_quote(arena, line));
 }

@@ -1,4 +1,5 @@
-/* Reads a Matrix Market file: cuts its body into pieces, parses them in parallel, checks the whole. */
+/* Reads a Matrix Market file: cuts its body into pieces, parses them in parallel, checks the whole.
+ */
 #include "sparse/market.h"
 
 #include "base/parallel.h"
@@ -51,7 +52,8 @@ static void parse_pieces(void *context, int64_t begin, int64_t end)
 {
     const struct reader *reader = context;
     for (int64_t i = begin; i < end; i++)
-        km_market_parse(&reader->header, reader->source->newline, &reader->pieces.items[reader->first_new + (size_t)i]);
+        km_market_parse(&reader->header, reader->source->newline,
+                        &reader->pieces.items[reader->first_new + (size_t)i]);
 }
 
 static int64_t line_in_piece(const km_market_piece *piece, int64_t entry)
@@ -74,14 +76,16 @@ static int64_t line_of_entry(const struct reader *reader, int64_t entry)
 
 static km_status make_room(struct reader *reader, km_error *error)
 {
-    km_market_piece *first = reader->pieces.items + reader->first_new, *last = reader->pieces.items + reader->pieces.count;
+    km_market_piece *first = reader->pieces.items + reader->first_new,
+                    *last = reader->pieces.items + reader->pieces.count;
     const int64_t lines_before = reader->source->line;
     for (km_market_piece *piece = first; piece < last; piece++) {
         piece->lines_before = reader->source->line;
         reader->source->line += piece->lines;
     }
     km_triplet *room = NULL;
-    KM_TRY(km_triplets_reserve(reader->triplets, reader->source->line - lines_before, &room, error));
+    KM_TRY(
+        km_triplets_reserve(reader->triplets, reader->source->line - lines_before, &room, error));
     for (km_market_piece *piece = first; piece < last; piece++)
         piece->entries.items = room + (piece->lines_before - lines_before);
     return KM_OK;
@@ -93,11 +97,15 @@ static km_status accept_piece(struct reader *reader, const km_market_piece *piec
     KM_APPEND(&reader->triplets->arena, reader->triplets->segments, piece->entries);
     reader->entries += piece->entries.count;
     if (reader->entries > header->entries)
-        return KM_REFUSE(reader->source, line_of_entry(reader, header->entries), error, "more entries follow than the %lld that the size line declares%s", (long long)header->entries,
-                         header->symmetry == KM_GENERAL ? "" : "; does the file hold both triangles?");
+        return KM_REFUSE(reader->source, line_of_entry(reader, header->entries), error,
+                         "more entries follow than the %lld that the size line declares%s",
+                         (long long)header->entries,
+                         header->symmetry == KM_GENERAL ? ""
+                                                        : "; does the file hold both triangles?");
     if (!piece->fault.first)
         return KM_OK;
-    const km_status status = km_market_explain(header, piece->fault, &reader->triplets->arena, error);
+    const km_status status =
+        km_market_explain(header, piece->fault, &reader->triplets->arena, error);
     return km_source_at(reader->source, line_in_piece(piece, piece->entries.count), status, error);
 }
 
@@ -142,13 +150,20 @@ static km_status read_body(struct reader *reader, km_error *error)
     while (source->block.first < source->block.last)
         KM_TRY(read_block(reader, error));
     if (reader->entries < reader->header.entries)
-        return KM_REFUSE(source, source->line, error, "the file ends after %lld of its %lld entries; was the download cut short?", (long long)reader->entries, (long long)reader->header.entries);
+        return KM_REFUSE(
+            source, source->line, error,
+            "the file ends after %lld of its %lld entries; was the download cut short?",
+            (long long)reader->entries, (long long)reader->header.entries);
     if (reader->header.array)
         return place_array_entries(reader->triplets, error);
     int64_t positions[2];
     km_triplet entry;
     if (km_triplets_find_mirror(reader->triplets, positions, &entry))
-        return KM_REFUSE(source, line_of_entry(reader, positions[1]), error, "the file holds both triangles: (%d, %d) and its mirror image are here and on line %lld; should the banner say 'general'?", entry.row + 1, entry.column + 1, (long long)line_of_entry(reader, positions[0]));
+        return KM_REFUSE(source, line_of_entry(reader, positions[1]), error,
+                         "the file holds both triangles: (%d, %d) and its mirror image are here "
+                         "and on line %lld; should the banner say 'general'?",
+                         entry.row + 1, entry.column + 1,
+                         (long long)line_of_entry(reader, positions[0]));
     return KM_OK;
 }
 

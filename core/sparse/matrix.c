@@ -12,7 +12,9 @@ km_status km_matrix_start(km_matrix *matrix, int64_t rows, int64_t cols, km_erro
     *matrix = (km_matrix){.rows = rows, .cols = cols};
     KM_TRY(km_memory_check(8 * (double)rows, "the matrix", error));
     matrix->row_offsets = calloc((size_t)rows + 1, sizeof(int64_t));
-    return matrix->row_offsets ? KM_OK : KM_FAIL(error, KM_OUT_OF_MEMORY, "no memory for %lld rows", (long long)rows);
+    return matrix->row_offsets
+               ? KM_OK
+               : KM_FAIL(error, KM_OUT_OF_MEMORY, "no memory for %lld rows", (long long)rows);
 }
 
 km_status km_matrix_allocate_entries(km_matrix *matrix, km_error *error)
@@ -24,7 +26,8 @@ km_status km_matrix_allocate_entries(km_matrix *matrix, km_error *error)
     matrix->columns = km_alloc_array((uint64_t)matrix->nnz, sizeof(int32_t));
     matrix->values = km_alloc_array((uint64_t)matrix->nnz, sizeof(double));
     if (!matrix->columns || !matrix->values)
-        return KM_FAIL(error, KM_OUT_OF_MEMORY, "no memory for %lld entries", (long long)matrix->nnz);
+        return KM_FAIL(error, KM_OUT_OF_MEMORY, "no memory for %lld entries",
+                       (long long)matrix->nnz);
     return KM_OK;
 }
 
@@ -64,13 +67,15 @@ km_matrix_statistics km_matrix_describe(const km_matrix *matrix)
         found.row_mean = (double)matrix->nnz / (double)matrix->rows;
     double squares = 0;
     for (int64_t row = 0; row < matrix->rows; row++) {
-        const int64_t first = matrix->row_offsets[row], length = matrix->row_offsets[row + 1] - first;
+        const int64_t first = matrix->row_offsets[row],
+                      length = matrix->row_offsets[row + 1] - first;
         found.row_min = KM_MIN(found.row_min, length);
         found.row_max = KM_MAX(found.row_max, length);
         found.empty_rows += length == 0;
         squares += ((double)length - found.row_mean) * ((double)length - found.row_mean);
         if (length) {
-            const int64_t left = row - matrix->columns[first], right = matrix->columns[first + length - 1] - row;
+            const int64_t left = row - matrix->columns[first],
+                          right = matrix->columns[first + length - 1] - row;
             found.bandwidth = KM_MAX(found.bandwidth, KM_MAX(left, right));
         }
     }

@@ -2,6 +2,7 @@
 #include "sparse/matrix_file.h"
 
 #include "base/error.h"
+#include "sparse/harwell.h"
 #include "sparse/market.h"
 
 #include <strings.h>
@@ -15,7 +16,8 @@ static const struct {
     {"MATLAB", "this is a MATLAB file; download the matrix in Matrix Market form"},
     {"\xff\xfe", "the file is UTF-16; save it as ASCII or UTF-8"},
     {"\xfe\xff", "the file is UTF-16; save it as ASCII or UTF-8"},
-    {"", "the file does not start with a banner such as '%%MatrixMarket matrix coordinate real general'"},
+    {"", "the file does not start with a banner such as '%%MatrixMarket matrix coordinate real "
+         "general', and is not Harwell-Boeing"},
 };
 
 static km_status refuse_impostor(const km_source *source, km_error *error)
@@ -25,15 +27,19 @@ static km_status refuse_impostor(const km_source *source, km_error *error)
     if (first == rest.last)
         return KM_REFUSE(source, 1, error, "the file is empty; did the download fail?");
     size_t i = 0;
-    while (strlen(impostors[i].start) > (size_t)(rest.last - first) || strncasecmp(first, impostors[i].start, strlen(impostors[i].start)) != 0)
+    while (strlen(impostors[i].start) > (size_t)(rest.last - first) ||
+           strncasecmp(first, impostors[i].start, strlen(impostors[i].start)) != 0)
         i++;
     return KM_REFUSE(source, 1, error, "%s", impostors[i].sentence);
 }
 
-static km_status read_triplets(km_source *source, km_triplets *triplets, bool *real_part, km_error *error)
+static km_status read_triplets(km_source *source, km_triplets *triplets, bool *real_part,
+                               km_error *error)
 {
     if (km_market_recognize(source->block))
         return km_market_read(source, triplets, real_part, error);
+    if (km_harwell_recognize(source))
+        return km_harwell_read(source, triplets, real_part, error);
     return refuse_impostor(source, error);
 }
 
@@ -70,9 +76,11 @@ km_status km_matrix_write(FILE *file, const void *content, km_error *error)
     /* A failed write shows when the file is flushed. */
     (void)error;
     const km_matrix *matrix = content;
-    (void)fprintf(file, "%%%%MatrixMarket matrix coordinate real general\n%lld %lld %lld\n", (long long)matrix->rows, (long long)matrix->cols, (long long)matrix->nnz);
+    (void)fprintf(file, "%%%%MatrixMarket matrix coordinate real general\n%lld %lld %lld\n",
+                  (long long)matrix->rows, (long long)matrix->cols, (long long)matrix->nnz);
     for (int64_t row = 0; row < matrix->rows && !ferror(file); row++)
         for (int64_t k = matrix->row_offsets[row]; k < matrix->row_offsets[row + 1]; k++)
-            (void)fprintf(file, "%lld %d %.17g\n", (long long)row + 1, matrix->columns[k] + 1, matrix->values[k]);
+            (void)fprintf(file, "%lld %d %.17g\n", (long long)row + 1, matrix->columns[k] + 1,
+                          matrix->values[k]);
     return KM_OK;
 }

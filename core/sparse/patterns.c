@@ -30,7 +30,8 @@ static int compare_columns(const void *a, const void *b)
 }
 
 /* Up to `wanted` distinct columns of [first, last): sorted draws, each moved up by its rank. */
-static int64_t draw_columns(km_random *random, int64_t first, int64_t last, int64_t wanted, int32_t *columns)
+static int64_t draw_columns(km_random *random, int64_t first, int64_t last, int64_t wanted,
+                            int32_t *columns)
 {
     const int64_t length = KM_MIN(wanted, last - first);
     if (!columns)
@@ -46,7 +47,8 @@ static int64_t draw_columns(km_random *random, int64_t first, int64_t last, int6
 int64_t km_band_row(const km_pattern *pattern, int64_t row, int32_t *columns)
 {
     km_random random = km_random_at(pattern->seed, (uint64_t)row);
-    return draw_columns(&random, KM_MAX(row - pattern->width, 0), KM_MIN(row + pattern->width + 1, pattern->cols), pattern->per_row, columns);
+    return draw_columns(&random, KM_MAX(row - pattern->width, 0),
+                        KM_MIN(row + pattern->width + 1, pattern->cols), pattern->per_row, columns);
 }
 
 int64_t km_ragged_row(const km_pattern *pattern, int64_t row, int32_t *columns)

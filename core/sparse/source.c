@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/text.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { BLOCK_BYTES = 32 << 20, MOST_QUOTED = 40, MOST_NUMBER_BYTES = 128 };
@@ -22,7 +23,8 @@ static km_status unpack_more(km_source *source, km_error *error)
     size_t length = (size_t)(source->ahead.last - source->ahead.first), got = 1;
     memmove(source->buffer, source->ahead.first, length);
     for (; got && length < BLOCK_BYTES; length += got)
-        KM_TRY(km_unpack_read(source->unpacker, source->buffer + length, BLOCK_BYTES - length, &got, error));
+        KM_TRY(km_unpack_read(source->unpacker, source->buffer + length, BLOCK_BYTES - length, &got,
+                              error));
     source->ahead = (km_span){source->buffer, source->buffer + length};
     if (!got) {
         km_unpack_close(source->unpacker);
@@ -45,7 +47,8 @@ km_status km_source_fill(km_source *source, km_error *error)
     if (last - first >= BLOCK_BYTES) {
         last = memrchr(first, source->newline, BLOCK_BYTES);
         if (!last++)
-            return KM_REFUSE(source, source->line + 1, error, "the line is longer than the limit of 32 MiB; is this a matrix file?");
+            return KM_REFUSE(source, source->line + 1, error,
+                             "the line is longer than the limit of 32 MiB; is this a matrix file?");
     }
     source->block = (km_span){first, last};
     source->ahead.first = last;
@@ -61,7 +64,8 @@ km_status km_source_open(km_source *source, const char *name, km_mapping file, k
         source->ahead = (km_span){source->buffer, source->buffer};
     }
     KM_TRY(km_source_fill(source, error));
-    if (source->block.last - source->block.first >= 3 && memcmp(source->block.first, "\xef\xbb\xbf", 3) == 0)
+    if (source->block.last - source->block.first >= 3 &&
+        memcmp(source->block.first, "\xef\xbb\xbf", 3) == 0)
         source->block.first += 3;
     return KM_OK;
 }
@@ -96,6 +100,17 @@ km_span km_take_word(km_span *rest)
     return (km_span){first, rest->first};
 }
 
+bool km_take_size(km_span *rest, int64_t *size)
+{
+    const km_span word = km_take_word(rest);
+    double number = 0;
+    if (km_scan_double(word.first, word.last, &number) != word.last || !(number >= 0) ||
+        number != rint(number))
+        return false;
+    *size = (int64_t)fmin(number, 0x1p62);
+    return true;
+}
+
 /* Fortran writes 1.5D+03, and drops the letter from an exponent of three digits: 1.5-103. */
 const char *km_scan_value(const char *first, const char *last, double *value)
 {
@@ -103,7 +118,8 @@ const char *km_scan_value(const char *first, const char *last, double *value)
     if (!end || end == last || km_is_blank(*end))
         return end;
     const bool letter = *end == 'D' || *end == 'd';
-    const bool bare = (*end == '+' || *end == '-') && last - end >= 4 && memchr(first, '.', (size_t)(end - first));
+    const bool bare = (*end == '+' || *end == '-') && last - end >= 4 &&
+                      memchr(first, '.', (size_t)(end - first));
     if ((!letter && !bare) || end - first > MOST_NUMBER_BYTES / 2)
         return end;
     char text[MOST_NUMBER_BYTES];
@@ -111,7 +127,8 @@ const char *km_scan_value(const char *first, const char *last, double *value)
     memcpy(text, first, (size_t)mantissa);
     text[mantissa] = 'e';
     memcpy(text + mantissa + 1, end + letter, (size_t)exponent);
-    const ptrdiff_t used = km_scan_double(text, text + mantissa + 1 + exponent, value) - text - mantissa - 1;
+    const ptrdiff_t used =
+        km_scan_double(text, text + mantissa + 1 + exponent, value) - text - mantissa - 1;
     return used > 0 && (letter || used == 4) ? end + letter + used : end;
 }
 

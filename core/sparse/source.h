@@ -30,7 +30,9 @@ km_status km_source_line(km_source *source, km_span *line, km_error *error);
 /* Puts "FILE:LINE: " before the message unless `status` is KM_OK. Returns `status`. */
 km_status km_source_at(const km_source *source, int64_t line, km_status status, km_error *error);
 /* Fails with KM_BAD_INPUT at a line. */
-#define KM_REFUSE(source, line, error, ...) (km_explain(error, __VA_ARGS__), (void)km_source_at(source, line, KM_BAD_INPUT, error), KM_BAD_INPUT)
+#define KM_REFUSE(source, line, error, ...)                                                        \
+    (km_explain(error, __VA_ARGS__), (void)km_source_at(source, line, KM_BAD_INPUT, error),        \
+     KM_BAD_INPUT)
 
 static inline bool km_is_blank(char c)
 {
@@ -39,6 +41,8 @@ static inline bool km_is_blank(char c)
 
 /* Takes the next run of characters that are not blank from `rest`. Empty if there is none. */
 km_span km_take_word(km_span *rest);
+/* Takes a word that is a whole number and not negative. */
+bool km_take_size(km_span *rest, int64_t *size);
 /* Reads a number, whose exponent may be written as Fortran does. Returns its end, or NULL. */
 const char *km_scan_value(const char *first, const char *last, double *value);
 /* The start of a span, fit to be quoted in a message. */

@@ -5,7 +5,8 @@
 
 enum { FREE_DIMENSION = 1 << 24, DIMENSION_PER_ENTRY = 1024 };
 
-km_status km_triplets_reserve(km_triplets *triplets, int64_t count, km_triplet **room, km_error *error)
+km_status km_triplets_reserve(km_triplets *triplets, int64_t count, km_triplet **room,
+                              km_error *error)
 {
     KM_TRY(km_memory_check((double)count * sizeof(km_triplet), "the matrix", error));
     *room = km_alloc_array((uint64_t)count, sizeof(km_triplet));
@@ -23,7 +24,8 @@ void km_triplets_free(km_triplets *triplets)
     *triplets = (km_triplets){0};
 }
 
-km_status km_shape_check(int64_t rows, int64_t cols, int64_t entries, km_symmetry symmetry, km_error *error)
+km_status km_shape_check(int64_t rows, int64_t cols, int64_t entries, km_symmetry symmetry,
+                         km_error *error)
 {
     const int64_t longer = KM_MAX(rows, cols);
     const char *fault = NULL;
@@ -32,8 +34,11 @@ km_status km_shape_check(int64_t rows, int64_t cols, int64_t entries, km_symmetr
     else if (symmetry != KM_GENERAL && rows != cols)
         fault = "not square, so it cannot be symmetric";
     else if ((longer - FREE_DIMENSION) / DIMENSION_PER_ENTRY > entries)
-        fault = "too large for its entries: the limit is 16,777,216 rows or columns and 1,024 more an entry; is the header damaged?";
-    return fault ? KM_FAIL(error, KM_BAD_INPUT, "a %lld x %lld matrix is %s", (long long)rows, (long long)cols, fault) : KM_OK;
+        fault = "too large for its entries: the limit is 16,777,216 rows or columns and 1,024 more "
+                "an entry; is the header damaged?";
+    return fault ? KM_FAIL(error, KM_BAD_INPUT, "a %lld x %lld matrix is %s", (long long)rows,
+                           (long long)cols, fault)
+                 : KM_OK;
 }
 
 struct placed {
@@ -73,7 +78,8 @@ static struct placed *sort_above_diagonal(const km_triplets *triplets, int64_t c
 bool km_triplets_find_mirror(const km_triplets *triplets, int64_t positions[2], km_triplet *entry)
 {
     bool any_below = false;
-    const int64_t count = triplets->symmetry == KM_GENERAL ? 0 : count_above_diagonal(triplets, &any_below);
+    const int64_t count =
+        triplets->symmetry == KM_GENERAL ? 0 : count_above_diagonal(triplets, &any_below);
     if (!count || !any_below)
         return false;
     struct placed *above = sort_above_diagonal(triplets, count), sought = {0};

@@ -26,11 +26,13 @@ typedef struct km_triplets {
 } km_triplets;
 
 /* Room that lives as long as `triplets`, for segments to point into. */
-km_status km_triplets_reserve(km_triplets *triplets, int64_t count, km_triplet **room, km_error *error);
+km_status km_triplets_reserve(km_triplets *triplets, int64_t count, km_triplet **room,
+                              km_error *error);
 void km_triplets_free(km_triplets *triplets);
 
 /* Fails for a shape beyond the limits, or one that so few entries cannot justify allocating. */
-km_status km_shape_check(int64_t rows, int64_t cols, int64_t entries, km_symmetry symmetry, km_error *error);
+km_status km_shape_check(int64_t rows, int64_t cols, int64_t entries, km_symmetry symmetry,
+                         km_error *error);
 
 /* Finds an entry that is stored along with its mirror image, and gives their two positions. */
 bool km_triplets_find_mirror(const km_triplets *triplets, int64_t positions[2], km_triplet *entry);

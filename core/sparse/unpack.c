@@ -22,8 +22,11 @@ struct km_unpacker {
 
 static km_status damaged(const km_unpacker *unpacker, km_error *error)
 {
-    const char *cause = unpacker->gunzip.fault ? unpacker->gunzip.fault : archive_error_string(unpacker->archive);
-    return KM_FAIL(error, KM_BAD_INPUT, "the compressed data is damaged (%s); was the download cut short?", cause ? cause : "it ends early");
+    const char *cause =
+        unpacker->gunzip.fault ? unpacker->gunzip.fault : archive_error_string(unpacker->archive);
+    return KM_FAIL(error, KM_BAD_INPUT,
+                   "the compressed data is damaged (%s); was the download cut short?",
+                   cause ? cause : "it ends early");
 }
 
 static la_ssize_t read_gzip(struct archive *archive, void *context, const void **bytes)
@@ -36,9 +39,10 @@ static la_ssize_t read_gzip(struct archive *archive, void *context, const void *
 static km_status rewind_archive(km_unpacker *unpacker, km_error *error)
 {
     static int (*const abilities[])(struct archive *) = {
-        archive_read_support_filter_bzip2, archive_read_support_filter_xz, archive_read_support_filter_zstd,
-        archive_read_support_filter_compress, archive_read_support_format_tar, archive_read_support_format_zip,
-        archive_read_support_format_raw, archive_read_support_format_empty};
+        archive_read_support_filter_bzip2, archive_read_support_filter_xz,
+        archive_read_support_filter_zstd,  archive_read_support_filter_compress,
+        archive_read_support_format_tar,   archive_read_support_format_zip,
+        archive_read_support_format_raw,   archive_read_support_format_empty};
     (void)archive_read_free(unpacker->archive);
     km_gunzip_end(&unpacker->gunzip);
     struct archive *archive = unpacker->archive = archive_read_new();
@@ -74,7 +78,8 @@ static const char *matrix_stem(km_arena *arena, struct archive_entry *entry)
 
 /* Stops at the member `wanted`, or at a NAME/NAME as in the collection. If there is neither, it
  * leaves `found` false and lists all matrices in `stems`. */
-static km_status seek(km_unpacker *unpacker, km_arena *arena, const char *wanted, km_strings *stems, bool *found, km_error *error)
+static km_status seek(km_unpacker *unpacker, km_arena *arena, const char *wanted, km_strings *stems,
+                      bool *found, km_error *error)
 {
     KM_TRY(rewind_archive(unpacker, error));
     struct archive_entry *entry = NULL;
@@ -88,7 +93,8 @@ static km_status seek(km_unpacker *unpacker, km_arena *arena, const char *wanted
         const char *stem = matrix_stem(arena, entry);
         if (!stem)
             continue;
-        *found = km_equal(stem, wanted) || km_equal(km_path_name(stem), km_path_name(km_path_folder(arena, stem)));
+        *found = km_equal(stem, wanted) ||
+                 km_equal(km_path_name(stem), km_path_name(km_path_folder(arena, stem)));
         KM_APPEND(arena, *stems, stem);
     }
     return KM_OK;
@@ -108,7 +114,10 @@ static km_status open_matrix(km_unpacker *unpacker, km_arena *arena, km_error *e
     const char *first = stems.items[0], *prefix = km_format(arena, "%s_", first);
     for (size_t i = 1; i < stems.count; i++)
         if (!km_starts_with(stems.items[i], prefix))
-            return KM_FAIL(error, KM_BAD_INPUT, "the archive holds several matrices ('%s', '%s'); unpack it and name one", first, stems.items[i]);
+            return KM_FAIL(
+                error, KM_BAD_INPUT,
+                "the archive holds several matrices ('%s', '%s'); unpack it and name one", first,
+                stems.items[i]);
     return seek(unpacker, arena, first, &stems, &found, error);
 }
 
@@ -119,14 +128,16 @@ km_status km_unpack_open(km_mapping file, km_unpacker **unpacker, km_error *erro
     km_arena arena = {0};
     const km_status status = open_matrix(*unpacker, &arena, error);
     km_arena_free(&arena);
-    if (status != KM_OK || (is_single_file(*unpacker) && !km_is_gzip(file) && archive_filter_count((*unpacker)->archive) <= 1)) {
+    if (status != KM_OK || (is_single_file(*unpacker) && !km_is_gzip(file) &&
+                            archive_filter_count((*unpacker)->archive) <= 1)) {
         km_unpack_close(*unpacker);
         *unpacker = NULL;
     }
     return status;
 }
 
-km_status km_unpack_read(km_unpacker *unpacker, char *bytes, size_t room, size_t *got, km_error *error)
+km_status km_unpack_read(km_unpacker *unpacker, char *bytes, size_t room, size_t *got,
+                         km_error *error)
 {
     const bool empty = archive_format(unpacker->archive) == ARCHIVE_FORMAT_EMPTY;
     la_ssize_t count = empty ? 0 : archive_read_data(unpacker->archive, bytes, room);

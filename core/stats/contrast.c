@@ -11,7 +11,8 @@ enum { MOST_FREEDOM = 200 };
 /* The weight of a pool's noise against a case's own, in degrees of freedom. */
 static const double pool_freedom = 6;
 /* Standard deviations, in logarithms, of what rounds cannot see: see drift_of(). */
-static const double least_bias = 0.005, least_drift = 0.015, drift_per_noise = 0.6, most_scatter = 0.05;
+static const double least_bias = 0.005, least_drift = 0.015, drift_per_noise = 0.6,
+                    most_scatter = 0.05;
 /* Split between the cases and the groups. */
 static const double false_discovery_rate = 0.05;
 
@@ -59,7 +60,8 @@ static void add_to_pool(struct judging *judging, km_rounds rounds)
     const km_estimate own = km_trimmed_log_mean(rounds.times, rounds.count);
     struct pool *pool = &judging->pools[rounds.pool];
     if (own.freedom > 0)
-        KM_APPEND(&judging->arena, pool->variances, own.variance * (double)rounds.count / pow(1 - 2 / (9 * own.freedom), 3));
+        KM_APPEND(&judging->arena, pool->variances,
+                  own.variance * (double)rounds.count / pow(1 - 2 / (9 * own.freedom), 3));
     pool->freedom += own.freedom;
 }
 
@@ -68,18 +70,25 @@ static km_estimate moderated(const struct judging *judging, km_rounds rounds)
 {
     const km_estimate own = km_trimmed_log_mean(rounds.times, rounds.count);
     const struct pool *pool = &judging->pools[rounds.pool];
-    const double borrowed = fmin(pool_freedom, pool->freedom - own.freedom), freedom = own.freedom + borrowed;
+    const double borrowed = fmin(pool_freedom, pool->freedom - own.freedom),
+                 freedom = own.freedom + borrowed;
     if (freedom <= 0)
         return (km_estimate){own.centre, INFINITY, 1};
-    return (km_estimate){own.centre, (own.freedom * own.variance + borrowed * pool->variance / (double)rounds.count) / freedom, freedom};
+    return (km_estimate){
+        own.centre,
+        (own.freedom * own.variance + borrowed * pool->variance / (double)rounds.count) / freedom,
+        freedom};
 }
 
 /* Adds `weight` times an independent estimate, with Welch and Satterthwaite's freedom. */
 static km_estimate plus(km_estimate sum, double weight, km_estimate term)
 {
     const double added = weight * weight * term.variance, variance = sum.variance + added;
-    const double spread = (sum.variance > 0 ? sum.variance * sum.variance / sum.freedom : 0) + added * added / term.freedom;
-    return (km_estimate){sum.centre + weight * term.centre, variance, spread > 0 && isfinite(variance) ? variance * variance / spread : MOST_FREEDOM};
+    const double spread = (sum.variance > 0 ? sum.variance * sum.variance / sum.freedom : 0) +
+                          added * added / term.freedom;
+    return (km_estimate){sum.centre + weight * term.centre, variance,
+                         spread > 0 && isfinite(variance) ? variance * variance / spread
+                                                          : MOST_FREEDOM};
 }
 
 static km_estimate with_deviation(km_estimate estimate, double deviation)
@@ -90,7 +99,8 @@ static km_estimate with_deviation(km_estimate estimate, double deviation)
 /* What moves all of a run's cases together. A machine whose rounds are noisy also drifts more. */
 static double drift_of(const struct judging *judging, const km_contrast *contrast)
 {
-    const double noise = sqrt(fmax(judging->pools[contrast->old.pool].variance, judging->pools[contrast->new.pool].variance));
+    const double noise = sqrt(fmax(judging->pools[contrast->old.pool].variance,
+                                   judging->pools[contrast->new.pool].variance));
     return contrast->drifts ? fmax(least_drift, drift_per_noise * noise) : least_bias;
 }
 
@@ -98,7 +108,8 @@ static double drift_of(const struct judging *judging, const km_contrast *contras
  * their median than their rounds explain. It is capped, since a real change scatters them too. */
 static double scatter_of(struct judging *judging)
 {
-    numbers *groups = KM_NEW(&judging->arena, numbers, judging->all.group_count), distances = {0}, variances = {0};
+    numbers *groups = KM_NEW(&judging->arena, numbers, judging->all.group_count), distances = {0},
+            variances = {0};
     KM_EACH(contrast, judging->all)
         if (contrast->drifts && isfinite(contrast->change.estimate.variance)) {
             KM_APPEND(&judging->arena, groups[contrast->group], contrast->change.estimate.centre);
@@ -110,7 +121,8 @@ static double scatter_of(struct judging *judging)
             KM_APPEND(&judging->arena, distances, fabs(group->items[i] - median));
     }
     const double deviation = 1.4826 * km_median(distances.items, distances.count);
-    return fmin(sqrt(fmax(deviation * deviation - km_median(variances.items, variances.count), 0)), most_scatter);
+    return fmin(sqrt(fmax(deviation * deviation - km_median(variances.items, variances.count), 0)),
+                most_scatter);
 }
 
 static void set_interval(struct judging *judging, km_change *change)
@@ -118,7 +130,10 @@ static void set_interval(struct judging *judging, km_change *change)
     const int freedom = (int)fmax(fmin(change->estimate.freedom + 1e-9, MOST_FREEDOM), 1);
     if (judging->criticals[freedom] == 0)
         judging->criticals[freedom] = km_t_critical(0.025, freedom);
-    const double half_width = isfinite(change->estimate.variance) ? judging->criticals[freedom] * sqrt(change->estimate.variance) + change->slack : NAN;
+    const double half_width =
+        isfinite(change->estimate.variance)
+            ? judging->criticals[freedom] * sqrt(change->estimate.variance) + change->slack
+            : NAN;
     change->low = change->estimate.centre - half_width;
     change->high = change->estimate.centre + half_width;
 }
@@ -128,7 +143,9 @@ static double p_value(const km_change *change, double direction, double limit)
 {
     if (!((direction > 0 ? change->low : -change->high) > limit))
         return 1;
-    return km_t_tail((direction * change->estimate.centre - change->slack - limit) / sqrt(change->estimate.variance), change->estimate.freedom);
+    return km_t_tail((direction * change->estimate.centre - change->slack - limit) /
+                         sqrt(change->estimate.variance),
+                     change->estimate.freedom);
 }
 
 static void decide(struct judging *judging, km_change **changes, size_t count, double limit)
@@ -136,7 +153,8 @@ static void decide(struct judging *judging, km_change **changes, size_t count, d
     double *p_values = KM_NEW(&judging->arena, double, count);
     for (size_t i = 0; i < count; i++) {
         set_interval(judging, changes[i]);
-        changes[i]->verdict = changes[i]->low >= -limit && changes[i]->high <= limit ? KM_SAME : KM_INCONCLUSIVE;
+        changes[i]->verdict =
+            changes[i]->low >= -limit && changes[i]->high <= limit ? KM_SAME : KM_INCONCLUSIVE;
     }
     for (km_verdict verdict = KM_SLOWER; verdict <= KM_FASTER; verdict++) {
         for (size_t i = 0; i < count; i++)
@@ -152,36 +170,44 @@ static void add_unseen_and_average(struct judging *judging)
 {
     const km_contrasts all = judging->all;
     const double scatter = scatter_of(judging);
-    double *sizes = KM_NEW(&judging->arena, double, all.group_count), *drifts = KM_NEW(&judging->arena, double, all.group_count);
+    double *sizes = KM_NEW(&judging->arena, double, all.group_count),
+           *drifts = KM_NEW(&judging->arena, double, all.group_count);
     KM_EACH(contrast, all)
         sizes[contrast->group]++;
     KM_EACH(contrast, all) {
         km_change *group = &all.groups[contrast->group];
         const double weight = 1 / sizes[contrast->group], drift = drift_of(judging, contrast);
-        const km_estimate own = with_deviation(contrast->change.estimate, contrast->drifts ? scatter : 0);
+        const km_estimate own =
+            with_deviation(contrast->change.estimate, contrast->drifts ? scatter : 0);
         group->estimate = plus(group->estimate, weight, own);
         group->slack += weight * contrast->slack;
         drifts[contrast->group] += weight * drift;
-        contrast->change = (km_change){.estimate = with_deviation(own, drift), .slack = contrast->slack};
+        contrast->change =
+            (km_change){.estimate = with_deviation(own, drift), .slack = contrast->slack};
     }
     for (size_t i = 0; i < all.group_count; i++)
-        all.groups[i].estimate = with_deviation(all.groups[i].estimate, sizes[i] > 0 ? drifts[i] : INFINITY);
+        all.groups[i].estimate =
+            with_deviation(all.groups[i].estimate, sizes[i] > 0 ? drifts[i] : INFINITY);
 }
 
 void km_judge_contrasts(km_contrasts contrasts, double threshold)
 {
     struct judging judging = {.all = contrasts};
     judging.pools = KM_NEW(&judging.arena, struct pool, contrasts.pool_count);
-    km_change **changes = KM_NEW(&judging.arena, km_change *, contrasts.count + contrasts.group_count), **next = changes;
+    km_change **changes =
+                  KM_NEW(&judging.arena, km_change *, contrasts.count + contrasts.group_count),
+              **next = changes;
     KM_EACH(contrast, contrasts) {
         add_to_pool(&judging, contrast->old);
         add_to_pool(&judging, contrast->new);
         *next++ = &contrast->change;
     }
     for (struct pool *pool = judging.pools; pool < judging.pools + contrasts.pool_count; pool++)
-        pool->variance = pool->variances.count ? km_median(pool->variances.items, pool->variances.count) : 0;
+        pool->variance =
+            pool->variances.count ? km_median(pool->variances.items, pool->variances.count) : 0;
     KM_EACH(contrast, contrasts)
-        contrast->change.estimate = plus(moderated(&judging, contrast->new), -1, moderated(&judging, contrast->old));
+        contrast->change.estimate =
+            plus(moderated(&judging, contrast->new), -1, moderated(&judging, contrast->old));
     for (size_t i = 0; i < contrasts.group_count; i++) {
         contrasts.groups[i] = (km_change){0};
         *next++ = &contrasts.groups[i];

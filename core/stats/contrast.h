@@ -1,4 +1,5 @@
-/* Judges many old-against-new contrasts at once. docs/compare.md gives the method and its record. */
+/* Judges many old-against-new contrasts at once. docs/compare.md gives the method and its record.
+ */
 #pragma once
 
 #include "stats/estimate.h"

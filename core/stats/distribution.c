@@ -14,7 +14,8 @@ static double beta_fraction(double x, double a, double b)
     double fraction = 1, numerators = 1, denominators = 0;
     for (int step = 1; step <= 10 * MOST_STEPS; step++) {
         const double m = floor(step / 2.0);
-        const double term = x * (step % 2 ? -(a + m) * (a + b + m) : m * (b - m)) / ((a + step - 1) * (a + step));
+        const double term =
+            x * (step % 2 ? -(a + m) * (a + b + m) : m * (b - m)) / ((a + step - 1) * (a + step));
         denominators = 1 / (1 + term * denominators + 1e-300);
         numerators = 1 + term / numerators + 1e-300;
         fraction *= numerators * denominators;
@@ -27,13 +28,15 @@ static double beta_fraction(double x, double a, double b)
 double km_t_tail(double t, double freedom)
 {
     const double f = fmin(freedom, most_freedom), a = f / 2, x = f / (f + t * t);
-    const double both = x < (a + 1) / (a + 2.5) ? beta_fraction(x, a, 0.5) : 1 - beta_fraction(t * t / (f + t * t), 0.5, a);
+    const double both = x < (a + 1) / (a + 2.5) ? beta_fraction(x, a, 0.5)
+                                                : 1 - beta_fraction(t * t / (f + t * t), 0.5, a);
     return t > 0 ? both / 2 : 1 - both / 2;
 }
 
 static double density(double t, double f)
 {
-    return exp(lgamma((f + 1) / 2) - lgamma(f / 2) - (f + 1) / 2 * log1p(t * t / f)) / sqrt(f * M_PI);
+    return exp(lgamma((f + 1) / 2) - lgamma(f / 2) - (f + 1) / 2 * log1p(t * t / f)) /
+           sqrt(f * M_PI);
 }
 
 /* The tail is convex for t > 0, so Newton's steps from 0 rise to the root. */

@@ -60,5 +60,6 @@ km_estimate km_trimmed_log_mean(const double *values, size_t count)
 
 double km_half_width(km_estimate estimate)
 {
-    return estimate.freedom > 0 ? km_t_critical(0.025, estimate.freedom) * sqrt(estimate.variance) : NAN;
+    return estimate.freedom > 0 ? km_t_critical(0.025, estimate.freedom) * sqrt(estimate.variance)
+                                : NAN;
 }

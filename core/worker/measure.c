@@ -6,7 +6,13 @@
 
 #include <math.h>
 
-enum { BATCHES_IN_MIN_TIME = 10, LEAST_SAMPLES = 3, ENOUGH_SAMPLES = 5, MOST_SAMPLES = 1000, MOST_ITERATIONS = 1 << 24 };
+enum {
+    BATCHES_IN_MIN_TIME = 10,
+    LEAST_SAMPLES = 3,
+    ENOUGH_SAMPLES = 5,
+    MOST_SAMPLES = 1000,
+    MOST_ITERATIONS = 1 << 24
+};
 
 static const double shortest_batch_s = 50e-6, stable_half_width = 0.01;
 
@@ -21,7 +27,8 @@ static km_status warm_up(km_trial *trial, km_sampling sampling, km_batch *batch,
     for (uint64_t iterations = 1;;) {
         KM_TRY(km_trial_run(trial, iterations, batch, error));
         if (batch->wall_s < wanted_s && iterations < most)
-            iterations = KM_MIN(most, (uint64_t)ceil((double)iterations * fmin(1.2 * wanted_s / batch->wall_s, 16)));
+            iterations = KM_MIN(most, (uint64_t)ceil((double)iterations *
+                                                     fmin(1.2 * wanted_s / batch->wall_s, 16)));
         else if (km_now_s() >= settled_s)
             return KM_OK;
     }
@@ -43,10 +50,12 @@ static bool is_done(const struct spread *spread, km_sampling sampling, double el
     const double n = spread->count;
     if (n >= MOST_SAMPLES || (n >= LEAST_SAMPLES && elapsed_s >= sampling.max_time_s))
         return true;
-    return n >= ENOUGH_SAMPLES && elapsed_s >= sampling.min_time_s && 2 * sqrt(spread->squares / (n * (n - 1))) <= stable_half_width * spread->mean;
+    return n >= ENOUGH_SAMPLES && elapsed_s >= sampling.min_time_s &&
+           2 * sqrt(spread->squares / (n * (n - 1))) <= stable_half_width * spread->mean;
 }
 
-static km_status sample_until_stable(km_trial *trial, km_sampling sampling, uint64_t iterations, json_t *samples, km_error *error)
+static km_status sample_until_stable(km_trial *trial, km_sampling sampling, uint64_t iterations,
+                                     json_t *samples, km_error *error)
 {
     struct spread spread = {0};
     for (const double start_s = km_now_s(); !is_done(&spread, sampling, km_now_s() - start_s);) {
@@ -54,8 +63,10 @@ static km_status sample_until_stable(km_trial *trial, km_sampling sampling, uint
         if (sampling.cold)
             KM_TRY(km_plugin_status(trial->kernel->evict(trial->setup.state, error)));
         KM_TRY(km_trial_run(trial, sampling.cold ? 1 : iterations, &batch, error));
-        const double to_us = 1e6 / (double)batch.iterations, time_us = to_us * (batch.device_s >= 0 ? batch.device_s : batch.wall_s);
-        json_array_append_new(samples, json_pack("[Iff]", (json_int_t)batch.iterations, time_us, to_us * batch.wall_s));
+        const double to_us = 1e6 / (double)batch.iterations,
+                     time_us = to_us * (batch.device_s >= 0 ? batch.device_s : batch.wall_s);
+        json_array_append_new(samples, json_pack("[Iff]", (json_int_t)batch.iterations, time_us,
+                                                 to_us * batch.wall_s));
         add_to_spread(&spread, time_us);
     }
     return KM_OK;

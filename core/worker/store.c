@@ -23,7 +23,8 @@ static const void *find(const km_store *self, const char *name, uint64_t *bytes)
     return NULL;
 }
 
-static km_status create(km_store *self, const char *name, uint64_t bytes, void **array, km_error *error)
+static km_status create(km_store *self, const char *name, uint64_t bytes, void **array,
+                        km_error *error)
 {
     km_file_store *store = (km_file_store *)self;
     const uint64_t reserved = (bytes / ALIGNMENT + 1) * ALIGNMENT;
@@ -31,8 +32,10 @@ static km_status create(km_store *self, const char *name, uint64_t bytes, void *
         return KM_FAIL(error, KM_ERROR, "the workload stored '%s' twice", name);
     KM_TRY(km_memory_check((double)bytes, "the prepared input", error));
     KM_TRY(km_scratch_extend(KM_SHARED_DESCRIPTOR, store->end, reserved, array, error));
-    KM_APPEND(store->arena, store->arrays, {km_copy(store->arena, name), *array, store->end, bytes, true});
-    km_json_set(km_json_child(store->reply, "arrays"), name, json_pack("[II]", (json_int_t)store->end, (json_int_t)bytes));
+    KM_APPEND(store->arena, store->arrays,
+              {km_copy(store->arena, name), *array, store->end, bytes, true});
+    km_json_set(km_json_child(store->reply, "arrays"), name,
+                json_pack("[II]", (json_int_t)store->end, (json_int_t)bytes));
     store->end += reserved;
     return KM_OK;
 }
@@ -65,9 +68,12 @@ static void identify_file(km_store *store, const char *path)
     km_unmap(&file);
 }
 
-km_status km_store_prepare(km_arena *arena, const km_workload *workload, const km_input *input, json_t *reply, km_error *error)
+km_status km_store_prepare(km_arena *arena, const km_workload *workload, const km_input *input,
+                           json_t *reply, km_error *error)
 {
-    km_file_store store = {{sizeof(km_store), 0, find, create, identify, set_column, warn}, .arena = arena, .reply = reply};
+    km_file_store store = {{sizeof(km_store), 0, find, create, identify, set_column, warn},
+                           .arena = arena,
+                           .reply = reply};
     const km_status status = km_plugin_status(workload->prepare(input, &store.store, error));
     if (status == KM_OK && input->path && !store.hasher)
         identify_file(&store.store, input->path);
@@ -77,7 +83,8 @@ km_status km_store_prepare(km_arena *arena, const km_workload *workload, const k
     return status;
 }
 
-km_status km_store_open(km_file_store *store, km_arena *arena, const json_t *arrays, km_error *error)
+km_status km_store_open(km_file_store *store, km_arena *arena, const json_t *arrays,
+                        km_error *error)
 {
     km_mapping file;
     KM_TRY(km_map(KM_SHARED_DESCRIPTOR, &file, error));
@@ -86,7 +93,9 @@ km_status km_store_open(km_file_store *store, km_arena *arena, const json_t *arr
     const json_t *range = NULL;
     json_object_foreach((json_t *)arrays, name, range) {
         const uint64_t offset = (uint64_t)json_integer_value(json_array_get(range, 0));
-        KM_APPEND(arena, store->arrays, {km_copy(arena, name), file.bytes + offset, offset, (uint64_t)json_integer_value(json_array_get(range, 1)), false});
+        KM_APPEND(arena, store->arrays,
+                  {km_copy(arena, name), file.bytes + offset, offset,
+                   (uint64_t)json_integer_value(json_array_get(range, 1)), false});
     }
     return KM_OK;
 }

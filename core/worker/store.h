@@ -9,11 +9,11 @@
 #include <stdbool.h>
 
 struct km_stored_array {
-        const char *name;
-        const char *bytes;
-        uint64_t offset, length;
-        bool resident;
-    };
+    const char *name;
+    const char *bytes;
+    uint64_t offset, length;
+    bool resident;
+};
 
 typedef struct km_file_store {
     km_store store;
@@ -25,6 +25,8 @@ typedef struct km_file_store {
 } km_file_store;
 
 /* Runs a workload's prepare(), and describes what it stored in `reply`. */
-km_status km_store_prepare(km_arena *arena, const km_workload *workload, const km_input *input, json_t *reply, km_error *error);
+km_status km_store_prepare(km_arena *arena, const km_workload *workload, const km_input *input,
+                           json_t *reply, km_error *error);
 /* Maps the `arrays` of such a reply for the rest of the process. */
-km_status km_store_open(km_file_store *store, km_arena *arena, const json_t *arrays, km_error *error);
+km_status km_store_open(km_file_store *store, km_arena *arena, const json_t *arrays,
+                        km_error *error);

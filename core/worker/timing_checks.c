@@ -10,7 +10,8 @@ static const double clear_growth = 1.8, quick_batch_s = 0.02;
 static const double least_share = 0.75, most_share = 1.25, long_batch_s = 0.25;
 
 /* Whether repeated batches all take longer than `limit_s`, which one hiccup cannot bring about. */
-static km_status always_exceeds(km_trial *trial, uint64_t iterations, double limit_s, bool *exceeds, km_error *error)
+static km_status always_exceeds(km_trial *trial, uint64_t iterations, double limit_s, bool *exceeds,
+                                km_error *error)
 {
     km_batch batch;
     *exceeds = true;
@@ -28,7 +29,10 @@ km_status km_check_growth(km_trial *trial, km_batch batch, km_error *error)
     uint64_t iterations = batch.iterations;
     for (bool grew = false; !grew;) {
         if (iterations > most_iterations)
-            return KM_FAIL(error, KM_WRONG, "time does not grow with the iterations: %llu take no longer than %llu; does run() ignore its count, or skip work?", (unsigned long long)iterations, (unsigned long long)batch.iterations);
+            return KM_FAIL(error, KM_WRONG,
+                           "time does not grow with the iterations: %llu take no longer than %llu; "
+                           "does run() ignore its count, or skip work?",
+                           (unsigned long long)iterations, (unsigned long long)batch.iterations);
         iterations *= GROWTH;
         KM_TRY(always_exceeds(trial, iterations, limit_s, &grew, error));
     }
@@ -39,11 +43,15 @@ km_status km_check_growth(km_trial *trial, km_batch batch, km_error *error)
 km_status km_check_clocks(km_trial *trial, km_batch batch, km_error *error)
 {
     for (int attempt = 1; batch.device_s >= 0; attempt++) {
-        if (batch.device_s >= least_share * batch.wall_s && batch.device_s <= most_share * batch.wall_s)
+        if (batch.device_s >= least_share * batch.wall_s &&
+            batch.device_s <= most_share * batch.wall_s)
             break;
         const bool long_enough = batch.wall_s >= long_batch_s || batch.iterations > most_iterations;
         if (attempt >= LEAST_ATTEMPTS && long_enough)
-            return KM_FAIL(error, KM_WRONG, "the device's clock gave %.3g ms for a batch that took %.3g ms by the host's", 1e3 * batch.device_s, 1e3 * batch.wall_s);
+            return KM_FAIL(
+                error, KM_WRONG,
+                "the device's clock gave %.3g ms for a batch that took %.3g ms by the host's",
+                1e3 * batch.device_s, 1e3 * batch.wall_s);
         KM_TRY(km_trial_run(trial, batch.iterations * (long_enough ? 1 : GROWTH), &batch, error));
     }
     return KM_OK;

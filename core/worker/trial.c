@@ -12,13 +12,17 @@ enum { POISON = 0xff };
 static km_status allocate_vectors(km_trial *trial, km_error *error)
 {
     const km_problem *problem = &trial->problem;
-    KM_TRY(km_memory_check((double)problem->input_bytes + (double)problem->output_bytes, "a copy of the vectors", error));
+    KM_TRY(km_memory_check((double)problem->input_bytes + (double)problem->output_bytes,
+                           "a copy of the vectors", error));
     trial->input = km_alloc_array(problem->input_bytes, 1);
     trial->output = km_alloc_array(problem->output_bytes, 1);
-    return trial->input && trial->output ? KM_OK : KM_FAIL(error, KM_OUT_OF_MEMORY, "no memory for a copy of the vectors");
+    return trial->input && trial->output
+               ? KM_OK
+               : KM_FAIL(error, KM_OUT_OF_MEMORY, "no memory for a copy of the vectors");
 }
 
-km_status km_trial_set_up(km_trial *trial, const km_store *store, const char *precision, km_error *error)
+km_status km_trial_set_up(km_trial *trial, const km_store *store, const char *precision,
+                          km_error *error)
 {
     trial->problem = (km_problem){.size = sizeof(km_problem), .precision = precision};
     KM_TRY(km_plugin_status(trial->workload->open(store, &trial->problem, error)));
@@ -48,8 +52,10 @@ km_status km_trial_load(km_trial *trial, uint32_t number, km_error *error)
 {
     trial->workload->fill(&trial->problem, number, trial->input);
     memset(trial->output, POISON, trial->problem.output_bytes);
-    KM_TRY(km_plugin_status(trial->kernel->write(trial->setup.state, KM_INPUT, trial->input, error)));
-    return km_plugin_status(trial->kernel->write(trial->setup.state, KM_OUTPUT, trial->output, error));
+    KM_TRY(
+        km_plugin_status(trial->kernel->write(trial->setup.state, KM_INPUT, trial->input, error)));
+    return km_plugin_status(
+        trial->kernel->write(trial->setup.state, KM_OUTPUT, trial->output, error));
 }
 
 km_status km_trial_run(km_trial *trial, uint64_t iterations, km_batch *batch, km_error *error)
@@ -57,7 +63,8 @@ km_status km_trial_run(km_trial *trial, uint64_t iterations, km_batch *batch, km
     km_timing timing = {.size = sizeof timing, .device_ns = -1};
     const uint64_t start_ns = km_now_ns();
     const km_status status = trial->kernel->run(trial->setup.state, iterations, &timing, error);
-    *batch = (km_batch){iterations, 1e-9 * (double)(km_now_ns() - start_ns), 1e-9 * timing.device_ns};
+    *batch =
+        (km_batch){iterations, 1e-9 * (double)(km_now_ns() - start_ns), 1e-9 * timing.device_ns};
     if (status == KM_OK && !isfinite(timing.device_ns))
         return KM_FAIL(error, KM_WRONG, "the device time is not a finite number");
     return km_plugin_status(status);
@@ -67,7 +74,8 @@ km_status km_trial_judge(km_trial *trial, uint32_t number, km_error *error)
 {
     double ratio = 0;
     KM_TRY(km_plugin_status(trial->kernel->verify(trial->setup.state, trial->output, error)));
-    const km_status status = trial->workload->judge(&trial->problem, number, trial->output, &ratio, error);
+    const km_status status =
+        trial->workload->judge(&trial->problem, number, trial->output, &ratio, error);
     trial->error_ratio = fmax(trial->error_ratio, ratio);
     return km_plugin_status(status);
 }

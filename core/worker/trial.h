@@ -27,7 +27,8 @@ typedef struct km_batch {
     double device_s; /* negative without a device clock */
 } km_batch;
 
-km_status km_trial_set_up(km_trial *trial, const km_store *store, const char *precision, km_error *error);
+km_status km_trial_set_up(km_trial *trial, const km_store *store, const char *precision,
+                          km_error *error);
 /* Also after a failed set-up. */
 void km_trial_tear_down(km_trial *trial);
 

@@ -14,14 +14,14 @@
 #include <stdlib.h>
 
 struct loaded {
-        const char *path;
-        const km_plugin *plugin;
-    };
+    const char *path;
+    const km_plugin *plugin;
+};
 
 struct started {
-        uint32_t index;
-        void *handle;
-    };
+    uint32_t index;
+    void *handle;
+};
 
 struct worker {
     km_arena arena;
@@ -40,10 +40,12 @@ static const char *argument(struct worker *worker, const char *key)
 
 static void report_libraries(struct worker *worker, bool named_only)
 {
-    km_add_loaded_libraries(worker->libraries, km_json_child(worker->reply, "libraries"), named_only);
+    km_add_loaded_libraries(worker->libraries, km_json_child(worker->reply, "libraries"),
+                            named_only);
 }
 
-static km_status plugin_at(struct worker *worker, const char *key, const km_plugin **plugin, km_error *error)
+static km_status plugin_at(struct worker *worker, const char *key, const km_plugin **plugin,
+                           km_error *error)
 {
     const char *path = km_json_get_path(&worker->arena, worker->request, key);
     KM_EACH(loaded, worker->plugins)
@@ -62,8 +64,11 @@ static km_status find_workload(struct worker *worker, const km_workload **worklo
     const km_plugin *provider = NULL;
     if (*argument(worker, "provider"))
         KM_TRY(plugin_at(worker, "provider", &provider, error));
-    *workload = km_workload_named(provider ? provider->workloads : km_builtin_workloads, argument(worker, "workload"));
-    return *workload ? KM_OK : KM_FAIL(error, KM_ERROR, "the workload is gone; was its plugin rebuilt during the run?");
+    *workload = km_workload_named(provider ? provider->workloads : km_builtin_workloads,
+                                  argument(worker, "workload"));
+    return *workload ? KM_OK
+                     : KM_FAIL(error, KM_ERROR,
+                               "the workload is gone; was its plugin rebuilt during the run?");
 }
 
 static km_status load(struct worker *worker, km_error *error)
@@ -87,16 +92,23 @@ static km_status prepare(struct worker *worker, km_error *error)
     const km_workload *workload = NULL;
     KM_TRY(find_workload(worker, &workload, error));
     const char *path = km_json_get_path(arena, worker->request, "path");
-    km_input input = {.size = sizeof input, .path = *path ? path : NULL, .values = argument(worker, "values"), .precisions = km_json_get_strings(arena, worker->request, "precisions").items};
+    km_input input = {.size = sizeof input,
+                      .path = *path ? path : NULL,
+                      .values = argument(worker, "values"),
+                      .precisions =
+                          km_json_get_strings(arena, worker->request, "precisions").items};
     KM_EACH_LISTED(generator, workload->generators)
         if (km_equal((*generator)->name, argument(worker, "generator"))) {
             input.generator = (*generator)->name;
-            KM_TRY(km_settings_undump(arena, (*generator)->keys, json_object_get(worker->request, "keys"), &input.keys, error));
+            KM_TRY(km_settings_undump(arena, (*generator)->keys,
+                                      json_object_get(worker->request, "keys"), &input.keys,
+                                      error));
         }
     return km_store_prepare(arena, workload, &input, worker->reply, error);
 }
 
-static km_status start_device(struct worker *worker, const km_plugin *plugin, km_case *task, km_error *error)
+static km_status start_device(struct worker *worker, const km_plugin *plugin, km_case *task,
+                              km_error *error)
 {
     KM_EACH(device, worker->devices)
         if (device->index == task->device_index) {
@@ -114,10 +126,18 @@ static km_status find_task(struct worker *worker, km_trial *trial, km_error *err
     const km_plugin *plugin = NULL;
     KM_TRY(find_workload(worker, &trial->workload, error));
     KM_TRY(plugin_at(worker, "plugin", &plugin, error));
-    if (!(trial->kernel = km_plugin_kernel(plugin, trial->workload->name, argument(worker, "kernel"))))
-        return KM_FAIL(error, KM_ERROR, "the kernel is gone; was its plugin rebuilt during the run?");
-    trial->task = (km_case){.size = sizeof(km_case), .device_index = (uint32_t)km_json_number(worker->request, "device", 0), .kernel_data = trial->kernel->data, .replay = json_object_get(worker->request, "replay") ? argument(worker, "replay") : NULL};
-    KM_TRY(km_settings_undump(&worker->arena, trial->kernel->options, json_object_get(worker->request, "options"), &trial->task.settings, error));
+    if (!(trial->kernel =
+              km_plugin_kernel(plugin, trial->workload->name, argument(worker, "kernel"))))
+        return KM_FAIL(error, KM_ERROR,
+                       "the kernel is gone; was its plugin rebuilt during the run?");
+    trial->task = (km_case){
+        .size = sizeof(km_case),
+        .device_index = (uint32_t)km_json_number(worker->request, "device", 0),
+        .kernel_data = trial->kernel->data,
+        .replay = json_object_get(worker->request, "replay") ? argument(worker, "replay") : NULL};
+    KM_TRY(km_settings_undump(&worker->arena, trial->kernel->options,
+                              json_object_get(worker->request, "options"), &trial->task.settings,
+                              error));
     return start_device(worker, plugin, &trial->task, error);
 }
 
@@ -127,8 +147,10 @@ static km_status set_up(struct worker *worker, km_error *error)
     json_t *reply = worker->reply;
     KM_TRY(find_task(worker, trial, error));
     if (!worker->store.store.size)
-        KM_TRY(km_store_open(&worker->store, &worker->arena, json_object_get(worker->request, "arrays"), error));
-    const km_status status = km_trial_set_up(trial, &worker->store.store, argument(worker, "precision"), error);
+        KM_TRY(km_store_open(&worker->store, &worker->arena,
+                             json_object_get(worker->request, "arrays"), error));
+    const km_status status =
+        km_trial_set_up(trial, &worker->store.store, argument(worker, "precision"), error);
     km_json_set_number(reply, "setup_ms", 1e3 * trial->setup_s);
     km_json_set_number(reply, "memory_bytes", (double)trial->setup.memory_bytes);
     km_json_set_text(reply, "detail", trial->setup.detail);
@@ -144,7 +166,10 @@ static km_status set_up(struct worker *worker, km_error *error)
 static km_status measure(struct worker *worker, km_error *error)
 {
     const json_t *request = worker->request;
-    const km_sampling sampling = {km_json_number(request, "min_time", 0), km_json_number(request, "max_time", 0), json_is_true(json_object_get(request, "cold")), json_is_true(json_object_get(request, "thorough"))};
+    const km_sampling sampling = {km_json_number(request, "min_time", 0),
+                                  km_json_number(request, "max_time", 0),
+                                  json_is_true(json_object_get(request, "cold")),
+                                  json_is_true(json_object_get(request, "thorough"))};
     if (!worker->trial.opened)
         return KM_FAIL(error, KM_ERROR, "nothing is set up");
     json_t *samples = json_array();
@@ -160,7 +185,11 @@ static km_status do_job(struct worker *worker, km_error *error)
     static const struct {
         const char *name;
         km_status (*run)(struct worker *worker, km_error *error);
-    } jobs[] = {{"load", load}, {"inventory", inventory}, {"prepare", prepare}, {"setup", set_up}, {"measure", measure}};
+    } jobs[] = {{"load", load},
+                {"inventory", inventory},
+                {"prepare", prepare},
+                {"setup", set_up},
+                {"measure", measure}};
     for (size_t i = 0; i < KM_COUNT(jobs); i++)
         if (km_equal(jobs[i].name, km_json_get(worker->request, "job")))
             return jobs[i].run(worker, error);

@@ -52,4 +52,5 @@ static inline void km_tally_add(km_tally *tally, int64_t index, double got, km_e
 }
 
 /* KM_OK, or KM_WRONG with a sentence about `name`[index], one of `count` that were compared. */
-km_status km_tally_verdict(const km_tally *tally, const char *name, int64_t count, double *error_ratio, km_error *error);
+km_status km_tally_verdict(const km_tally *tally, const char *name, int64_t count,
+                           double *error_ratio, km_error *error);

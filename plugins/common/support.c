@@ -46,7 +46,8 @@ static void *allocate(uint64_t bytes, void **memory)
         return NULL;
     if (bytes < HUGE_PAGE_BYTES / 4)
         return posix_memalign(memory, LINE_BYTES, KM_GREATER(bytes, 1)) == 0 ? *memory : NULL;
-    const size_t offset = (size_t)(__atomic_fetch_add(&turn, 1, __ATOMIC_RELAXED) % 16) * 17 * LINE_BYTES;
+    const size_t offset =
+        (size_t)(__atomic_fetch_add(&turn, 1, __ATOMIC_RELAXED) % 16) * 17 * LINE_BYTES;
     const size_t whole = (size_t)km_round_up((int64_t)(bytes + offset), HUGE_PAGE_BYTES);
     if (posix_memalign(memory, HUGE_PAGE_BYTES, whole) != 0)
         return NULL;
@@ -71,7 +72,10 @@ void *km_pool_take(km_pool *pool, int64_t count, size_t size)
 
 km_status km_pool_status(const km_pool *pool, km_error *error)
 {
-    return pool->refused_bytes ? KM_FAIL(error, KM_OUT_OF_MEMORY, "the host has no memory for %.3g GB more", (double)pool->refused_bytes / 1e9) : KM_OK;
+    return pool->refused_bytes
+               ? KM_FAIL(error, KM_OUT_OF_MEMORY, "the host has no memory for %.3g GB more",
+                         (double)pool->refused_bytes / 1e9)
+               : KM_OK;
 }
 
 void km_pool_free(km_pool *pool)

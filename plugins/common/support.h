@@ -23,16 +23,28 @@ extern const char *const km_both_precisions[];
 #define KM_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define KM_OPTIONS(...) ((const km_option *const[]){__VA_ARGS__, NULL})
 /* Each ends with the values that the conformance suite tries; NULL for the default alone. */
-#define KM_INTEGER_OPTION(name, fallback, least, most, help, ...) {sizeof(km_option), KM_INTEGER, name, help, fallback, least, most, NULL, KM_WORDS(__VA_ARGS__)}
-#define KM_CHOICE_OPTION(name, fallback, choices, help, ...) {sizeof(km_option), KM_CHOICE, name, help, fallback, 0, 0, choices, KM_WORDS(__VA_ARGS__)}
+#define KM_INTEGER_OPTION(name, fallback, least, most, help, ...)                                  \
+    {                                                                                              \
+        sizeof(km_option), KM_INTEGER, name, help, fallback, least, most, NULL,                    \
+            KM_WORDS(__VA_ARGS__)                                                                  \
+    }
+#define KM_CHOICE_OPTION(name, fallback, choices, help, ...)                                       \
+    {                                                                                              \
+        sizeof(km_option), KM_CHOICE, name, help, fallback, 0, 0, choices, KM_WORDS(__VA_ARGS__)   \
+    }
 
 /* Defines kmeter_plugin() from the members of a km_plugin. */
-#define KM_DEFINE_PLUGIN(...) \
-    static const km_plugin descriptor = {.size = sizeof(km_plugin), .abi_major = KM_ABI_MAJOR, .abi_minor = KM_ABI_MINOR, .compiler = KM_COMPILER, .flags = KM_FLAGS, __VA_ARGS__}; \
-    const km_plugin *kmeter_plugin(const km_host *host) \
-    { \
-        km_services = host; \
-        return &descriptor; \
+#define KM_DEFINE_PLUGIN(...)                                                                      \
+    static const km_plugin descriptor = {.size = sizeof(km_plugin),                                \
+                                         .abi_major = KM_ABI_MAJOR,                                \
+                                         .abi_minor = KM_ABI_MINOR,                                \
+                                         .compiler = KM_COMPILER,                                  \
+                                         .flags = KM_FLAGS,                                        \
+                                         __VA_ARGS__};                                             \
+    const km_plugin *kmeter_plugin(const km_host *host)                                            \
+    {                                                                                              \
+        km_services = host;                                                                        \
+        return &descriptor;                                                                        \
     }
 
 static inline int km_option_of(const km_case *task, const char *name)
@@ -44,7 +56,8 @@ static inline int km_option_of(const km_case *task, const char *name)
 int km_choice_number(const km_case *task, const char *name);
 
 typedef void (*km_fact_fn)(km_inventory *self, const char *key, const char *value);
-KM_PRINTF(4) void km_add_fact(km_inventory *inventory, km_fact_fn add, const char *key, const char *format, ...);
+KM_PRINTF(4)
+void km_add_fact(km_inventory *inventory, km_fact_fn add, const char *key, const char *format, ...);
 KM_PRINTF(2) void km_set_detail(km_setup *setup, const char *format, ...);
 
 /* Owns arrays that are freed together. Starts zeroed; threads may share it. */
@@ -61,9 +74,9 @@ km_status km_pool_status(const km_pool *pool, km_error *error);
 void km_pool_free(km_pool *pool);
 
 /* Points `array` at `count` items, or returns from the calling function. */
-#define KM_TAKE_SIZED(pool, array, count, size, error) \
-    do { \
-        if (!((array) = km_pool_take(pool, count, size))) \
-            return (void)km_pool_status(pool, error), KM_OUT_OF_MEMORY; \
+#define KM_TAKE_SIZED(pool, array, count, size, error)                                             \
+    do {                                                                                           \
+        if (!((array) = km_pool_take(pool, count, size)))                                          \
+            return (void)km_pool_status(pool, error), KM_OUT_OF_MEMORY;                            \
     } while (0)
 #define KM_TAKE(pool, array, count, error) KM_TAKE_SIZED(pool, array, count, sizeof *(array), error)

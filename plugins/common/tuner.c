@@ -24,13 +24,15 @@ void km_propose(km_candidates *candidates, const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     if (candidates->count < KM_MOST_CANDIDATES)
-        (void)vsnprintf(candidates->texts[candidates->count++], KM_CANDIDATE_BYTES, format, arguments);
+        (void)vsnprintf(candidates->texts[candidates->count++], KM_CANDIDATE_BYTES, format,
+                        arguments);
     va_end(arguments);
 }
 
 static void assign(km_setting *setting, const km_option *option, const char *text)
 {
-    *setting = (km_setting){.size = sizeof *setting, .name = option->name, .text = text, .number = strtod(text, NULL)};
+    *setting = (km_setting){
+        .size = sizeof *setting, .name = option->name, .text = text, .number = strtod(text, NULL)};
     for (int i = 0; option->type == KM_CHOICE && option->choices[i]; i++)
         if (strcmp(option->choices[i], text) == 0)
             setting->number = i;
@@ -60,7 +62,8 @@ void km_tuner_teardown(void *state)
     free(entrant);
 }
 
-static km_status enter(const km_case *task, const char *text, struct entrant **entered, km_error *error)
+static km_status enter(const km_case *task, const char *text, struct entrant **entered,
+                       km_error *error)
 {
     struct entrant *entrant = *entered = calloc(1, sizeof *entrant);
     if (!entrant)
@@ -68,7 +71,8 @@ static km_status enter(const km_case *task, const char *text, struct entrant **e
     (void)snprintf(entrant->text, sizeof entrant->text, "%s", text);
     char *rest = memcpy(entrant->words, entrant->text, sizeof entrant->words);
     const char *name = strsep(&rest, " ");
-    for (const km_kernel *const *kernel = ((const km_tuner *)task->kernel_data)->kernels; *kernel; kernel++)
+    for (const km_kernel *const *kernel = ((const km_tuner *)task->kernel_data)->kernels; *kernel;
+         kernel++)
         if (strcmp((*kernel)->name, name) == 0)
             entrant->kernel = *kernel;
     if (!entrant->kernel)
@@ -87,7 +91,8 @@ static km_status time_batch(struct entrant *entrant, double *best_ns, km_error *
     km_timing timing = {.size = sizeof timing, .device_ns = -1};
     const uint64_t start_ns = km_services->now_ns();
     KM_TRY(km_tuner_run(entrant, entrant->iterations, &timing, error));
-    const double ns = timing.device_ns >= 0 ? timing.device_ns : (double)(km_services->now_ns() - start_ns);
+    const double ns =
+        timing.device_ns >= 0 ? timing.device_ns : (double)(km_services->now_ns() - start_ns);
     *best_ns = fmin(*best_ns, ns / (double)entrant->iterations);
     return KM_OK;
 }
@@ -108,7 +113,9 @@ static km_status warm_up(struct entrant *entrant, const void *input, km_error *e
 static km_status duel(struct entrant **champion, struct entrant **challenger, km_error *error)
 {
     double old_ns = INFINITY, new_ns = INFINITY;
-    for (int batch = 0; *champion && batch < BATCHES && !(batch && fmax(old_ns / new_ns, new_ns / old_ns) > 2); batch++) {
+    for (int batch = 0;
+         *champion && batch < BATCHES && !(batch && fmax(old_ns / new_ns, new_ns / old_ns) > 2);
+         batch++) {
         KM_TRY(time_batch(*champion, &old_ns, error));
         KM_TRY(time_batch(*challenger, &new_ns, error));
     }
@@ -121,10 +128,13 @@ static km_status duel(struct entrant **champion, struct entrant **challenger, km
 }
 
 /* A candidate that declines or does not fit drops out; any other failure is auto's. */
-static km_status hold_trial(const km_case *task, const km_candidates *candidates, const void *input, struct entrant **champion, km_error *error)
+static km_status hold_trial(const km_case *task, const km_candidates *candidates, const void *input,
+                            struct entrant **champion, km_error *error)
 {
     km_status status = KM_OK;
-    for (int i = 0; i < candidates->count && (status == KM_OK || status == KM_UNSUPPORTED || status == KM_OUT_OF_MEMORY); i++) {
+    for (int i = 0; i < candidates->count &&
+                    (status == KM_OK || status == KM_UNSUPPORTED || status == KM_OUT_OF_MEMORY);
+         i++) {
         struct entrant *challenger = NULL;
         status = enter(task, candidates->texts[i], &challenger, error);
         if (status == KM_OK)

@@ -11,7 +11,8 @@ static void propose_gathers(const km_case *task, const char *kernel, km_candidat
 {
     const km_setting *isa = km_setting_named(task->settings, "isa");
     const bool open = strcmp(isa->text, "best") == 0;
-    km_propose(candidates, "%s%s gather=loads", kernel, open && km_best_isa() == KM_AVX512 ? " isa=avx2" : "");
+    km_propose(candidates, "%s%s gather=loads", kernel,
+               open && km_best_isa() == KM_AVX512 ? " isa=avx2" : "");
     if ((open ? km_best_isa() : (km_isa)isa->number) != KM_PORTABLE)
         km_propose(candidates, "%s gather=instruction", kernel);
 }
@@ -21,7 +22,8 @@ static void propose(const km_case *task, km_candidates *candidates)
     const km_profile profile = km_profile_of(task->problem->data);
     const double x_bytes = profile.span * ((const km_spmv *)task->problem->data)->value_bytes;
     const bool scattered = profile.scatter > 0.3 && x_bytes > FIRST_CACHE_BYTES;
-    const bool beyond_cache = profile.scatter > 0.7 && x_bytes > 3.0 * (double)km_private_cache_bytes(task);
+    const bool beyond_cache =
+        profile.scatter > 0.7 && x_bytes > 3.0 * (double)km_private_cache_bytes(task);
     if (scattered)
         km_propose(candidates, "column_blocks");
     if (beyond_cache || profile.diagonal > 0.9) /* how x is gathered hardly matters */
@@ -34,4 +36,12 @@ static void propose(const km_case *task, km_candidates *candidates)
 
 static const km_tuner tuner = {(const km_kernel *const[]){KM_CPU_SPMV_KERNELS, NULL}, propose};
 
-const km_kernel km_cpu_auto = {.size = sizeof(km_kernel), .workload = "spmv", .workload_version = KM_SPMV_VERSION, .name = "auto", .help = "the fastest of ours in a short trial", .precisions = km_both_precisions, .options = KM_OPTIONS(&km_threads_option, &km_isa_option), .data = &tuner, KM_TUNER_FUNCTIONS};
+const km_kernel km_cpu_auto = {.size = sizeof(km_kernel),
+                               .workload = "spmv",
+                               .workload_version = KM_SPMV_VERSION,
+                               .name = "auto",
+                               .help = "the fastest of ours in a short trial",
+                               .precisions = km_both_precisions,
+                               .options = KM_OPTIONS(&km_threads_option, &km_isa_option),
+                               .data = &tuner,
+                               KM_TUNER_FUNCTIONS};

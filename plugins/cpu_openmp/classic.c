@@ -25,7 +25,8 @@ static km_status build_csr_merge(km_cpu_task *task, km_setup *setup, km_error *e
     KM_TRY(start(task, &format, error));
     KM_TRY(km_cpu_copy_csr(task, &format->csr, error));
     for (int thread = 0; thread <= task->threads; thread++)
-        format->starts[thread] = km_merge_path(matrix, km_share(task, thread, matrix->rows + matrix->nnz, 1));
+        format->starts[thread] =
+            km_merge_path(matrix, km_share(task, thread, matrix->rows + matrix->nnz, 1));
     task->carries_used = true;
     return KM_CHOOSE_BODY(task, csr_merge, setup, error);
 }
@@ -35,7 +36,11 @@ static void share_entries(km_cpu_task *task, km_classic *format)
 {
     for (int thread = 0; thread <= task->threads; thread++) {
         const int64_t entry = km_share(task, thread, format->coo.count, 1);
-        format->starts[thread] = (km_path_point){thread == 0 ? 0 : entry < format->coo.count ? format->coo.rows[entry] : format->rows, entry};
+        format->starts[thread] =
+            (km_path_point){thread == 0                 ? 0
+                            : entry < format->coo.count ? format->coo.rows[entry]
+                                                        : format->rows,
+                            entry};
     }
     task->carries_used = true;
 }
@@ -76,9 +81,21 @@ static km_status build_dia(km_cpu_task *task, km_setup *setup, km_error *error)
     return KM_CHOOSE_BODY(task, dia, setup, error);
 }
 
-const km_kernel km_cpu_csr = KM_CPU_SPMV(build_csr, .name = "csr", .help = "the plain loop, as many rows a thread", .options = KM_OPTIONS(&km_threads_option));
-const km_kernel km_cpu_csr_merge = KM_CPU_SPMV(build_csr_merge, .name = "csr_merge", .help = "CSR, equal shares of rows and entries", .options = KM_OPTIONS(&km_threads_option));
-const km_kernel km_cpu_coo = KM_CPU_SPMV(build_coo, .name = "coo", .help = "coordinates, as many entries a thread", .options = KM_OPTIONS(&km_threads_option));
-const km_kernel km_cpu_ell = KM_CPU_SPMV(build_ell, .name = "ell", .help = "all rows padded to the longest", .options = KM_OPTIONS(&km_threads_option, &km_max_padding_option));
-const km_kernel km_cpu_hyb = KM_CPU_SPMV(build_hyb, .name = "hyb", .help = "ELL for a typical row, COO for the rest", .options = KM_OPTIONS(&km_threads_option));
-const km_kernel km_cpu_dia = KM_CPU_SPMV(build_dia, .name = "dia", .help = "whole diagonals", .options = KM_OPTIONS(&km_threads_option, &km_isa_option, &km_max_padding_option));
+const km_kernel km_cpu_csr =
+    KM_CPU_SPMV(build_csr, .name = "csr", .help = "the plain loop, as many rows a thread",
+                .options = KM_OPTIONS(&km_threads_option));
+const km_kernel km_cpu_csr_merge = KM_CPU_SPMV(build_csr_merge, .name = "csr_merge",
+                                               .help = "CSR, equal shares of rows and entries",
+                                               .options = KM_OPTIONS(&km_threads_option));
+const km_kernel km_cpu_coo =
+    KM_CPU_SPMV(build_coo, .name = "coo", .help = "coordinates, as many entries a thread",
+                .options = KM_OPTIONS(&km_threads_option));
+const km_kernel km_cpu_ell =
+    KM_CPU_SPMV(build_ell, .name = "ell", .help = "all rows padded to the longest",
+                .options = KM_OPTIONS(&km_threads_option, &km_max_padding_option));
+const km_kernel km_cpu_hyb =
+    KM_CPU_SPMV(build_hyb, .name = "hyb", .help = "ELL for a typical row, COO for the rest",
+                .options = KM_OPTIONS(&km_threads_option));
+const km_kernel km_cpu_dia =
+    KM_CPU_SPMV(build_dia, .name = "dia", .help = "whole diagonals",
+                .options = KM_OPTIONS(&km_threads_option, &km_isa_option, &km_max_padding_option));

@@ -5,11 +5,16 @@
 #include "cpu/task.h"
 #include "formats/classic.h"
 
-extern const km_kernel km_cpu_csr, km_cpu_csr_merge, km_cpu_coo, km_cpu_ell, km_cpu_hyb, km_cpu_dia, km_cpu_sell, km_cpu_slices, km_cpu_blocks, km_cpu_column_blocks, km_cpu_auto, km_cpu_stream;
+extern const km_kernel km_cpu_csr, km_cpu_csr_merge, km_cpu_coo, km_cpu_ell, km_cpu_hyb, km_cpu_dia,
+    km_cpu_sell, km_cpu_slices, km_cpu_blocks, km_cpu_column_blocks, km_cpu_auto, km_cpu_stream;
 
-#define KM_CPU_SPMV_KERNELS &km_cpu_csr, &km_cpu_csr_merge, &km_cpu_coo, &km_cpu_ell, &km_cpu_hyb, &km_cpu_dia, &km_cpu_sell, &km_cpu_slices, &km_cpu_blocks, &km_cpu_column_blocks, &km_cpu_auto
+#define KM_CPU_SPMV_KERNELS                                                                        \
+    &km_cpu_csr, &km_cpu_csr_merge, &km_cpu_coo, &km_cpu_ell, &km_cpu_hyb, &km_cpu_dia,            \
+        &km_cpu_sell, &km_cpu_slices, &km_cpu_blocks, &km_cpu_column_blocks, &km_cpu_auto
 
-#define KM_ALL_BODIES(X) X(csr) X(csr_merge) X(coo) X(ell) X(hyb) X(dia) X(packed) X(packed_gathers) X(column_blocks) X(stream)
+#define KM_ALL_BODIES(X)                                                                           \
+    X(csr)                                                                                         \
+    X(csr_merge) X(coo) X(ell) X(hyb) X(dia) X(packed) X(packed_gathers) X(column_blocks) X(stream)
 
 #ifdef __x86_64__
 #define KM_FOR_EACH_ISA(name) km_##name##_portable, km_##name##_avx2, km_##name##_avx512
@@ -19,9 +24,15 @@ extern const km_kernel km_cpu_csr, km_cpu_csr_merge, km_cpu_coo, km_cpu_ell, km_
 #define KM_DECLARE_BODY(name) km_body KM_FOR_EACH_ISA(name##_f32), KM_FOR_EACH_ISA(name##_f64);
 KM_ALL_BODIES(KM_DECLARE_BODY)
 
-/* Sets the task's body by its precision and its option `isa`, or to the portable one without that. */
-#define KM_CHOOSE_BODY(task, name, setup, error) km_choose_body(task, (task)->value_bytes == 4 ? (km_body *[]){KM_FOR_EACH_ISA(name##_f32)} : (km_body *[]){KM_FOR_EACH_ISA(name##_f64)}, setup, error)
-km_status km_choose_body(km_cpu_task *task, km_body *const *by_isa, km_setup *setup, km_error *error);
+/* Sets the task's body by its precision and its option `isa`, or to the portable one without that.
+ */
+#define KM_CHOOSE_BODY(task, name, setup, error)                                                   \
+    km_choose_body(task,                                                                           \
+                   (task)->value_bytes == 4 ? (km_body *[]){KM_FOR_EACH_ISA(name##_f32)}           \
+                                            : (km_body *[]){KM_FOR_EACH_ISA(name##_f64)},          \
+                   setup, error)
+km_status km_choose_body(km_cpu_task *task, km_body *const *by_isa, km_setup *setup,
+                         km_error *error);
 extern const km_option km_isa_option;
 
 static inline const km_spmv *km_matrix_of(const km_cpu_task *task)

@@ -15,8 +15,10 @@ struct packing {
 static km_path_point start_of(const struct packing *packing, int thread)
 {
     const km_spmv *matrix = km_matrix_of(packing->task);
-    km_path_point point = km_merge_path(matrix, km_share(packing->task, thread, matrix->rows + matrix->nnz, 1));
-    if (point.row < matrix->rows && (!packing->packing.compact || km_row_length(matrix, point.row) < SPLIT_ROW))
+    km_path_point point =
+        km_merge_path(matrix, km_share(packing->task, thread, matrix->rows + matrix->nnz, 1));
+    if (point.row < matrix->rows &&
+        (!packing->packing.compact || km_row_length(matrix, point.row) < SPLIT_ROW))
         point.entry = matrix->row_offsets[point.row];
     return point;
 }
@@ -26,7 +28,9 @@ static int equal_rows(const km_spmv *matrix, int64_t row, int64_t end)
     const int32_t *columns = matrix->columns + matrix->row_offsets[row];
     const int64_t length = km_row_length(matrix, row);
     int rows = 1;
-    while (rows < KM_MOST_BLOCK_ROWS && row + rows < end && km_row_length(matrix, row + rows) == length && memcmp(columns, columns + rows * length, (size_t)length * sizeof *columns) == 0)
+    while (rows < KM_MOST_BLOCK_ROWS && row + rows < end &&
+           km_row_length(matrix, row + rows) == length &&
+           memcmp(columns, columns + rows * length, (size_t)length * sizeof *columns) == 0)
         rows++;
     return rows;
 }
@@ -57,7 +61,8 @@ static void pack_window(km_packer *packer, int64_t first, int64_t end, uint64_t 
             continue;
         }
         const int equal = equal_rows(matrix, row, end);
-        km_pack_block(packer, row, equal, matrix->row_offsets[row], km_row_length(matrix, row), false);
+        km_pack_block(packer, row, equal, matrix->row_offsets[row], km_row_length(matrix, row),
+                      false);
         row += equal;
     }
     if (is_worth_sorting(packer, rows, count))
@@ -74,16 +79,19 @@ static int64_t window_of(const struct packing *packing)
 static void pack_part(const struct packing *packing, int thread)
 {
     const km_spmv *matrix = km_matrix_of(packing->task);
-    km_packer packer = {matrix, packing->packing, 64 / (int)matrix->value_bytes, &packing->parts[thread]};
+    km_packer packer = {matrix, packing->packing, 64 / (int)matrix->value_bytes,
+                        &packing->parts[thread]};
     const km_path_point start = start_of(packing, thread), end = start_of(packing, thread + 1);
     int64_t row = start.row;
     packer.part->unit_count = packer.part->word_count = packer.part->value_count = 0;
     if (row < end.row && start.entry > matrix->row_offsets[row]) {
-        km_pack_block(&packer, row, 1, start.entry, matrix->row_offsets[row + 1] - start.entry, false);
+        km_pack_block(&packer, row, 1, start.entry, matrix->row_offsets[row + 1] - start.entry,
+                      false);
         row++;
     }
     for (; row < end.row; row += window_of(packing))
-        pack_window(&packer, row, KM_LESSER(row + window_of(packing), end.row), packing->rooms + packing->room * thread);
+        pack_window(&packer, row, KM_LESSER(row + window_of(packing), end.row),
+                    packing->rooms + packing->room * thread);
     const int64_t entry = KM_GREATER(matrix->row_offsets[end.row], start.entry);
     if (entry < end.entry)
         km_pack_block(&packer, end.row, 1, entry, end.entry - entry, true);
@@ -104,7 +112,8 @@ static km_status count_and_pack(const struct packing *packing, km_error *error)
     for (int thread = 0; thread < task->threads; thread++) {
         slots += (double)packing->parts[thread].value_count;
         KM_TRY(km_check_offsets(packing->parts[thread].word_count / 2, error));
-        task->carries_used |= start_of(packing, thread).entry > km_matrix_of(task)->row_offsets[start_of(packing, thread).row];
+        task->carries_used |= start_of(packing, thread).entry >
+                              km_matrix_of(task)->row_offsets[start_of(packing, thread).row];
     }
     if (!packing->packing.compact)
         KM_TRY(km_check_padding(task->request, slots, error));
@@ -121,7 +130,9 @@ static km_status build(km_cpu_task *task, km_packing means, km_setup *setup, km_
 {
     struct packing packing = {.task = task, .packing = means};
     km_pool scratch = {0};
-    KM_TRY(km_option_of(task->request, "gather") ? KM_CHOOSE_BODY(task, packed_gathers, setup, error) : KM_CHOOSE_BODY(task, packed, setup, error));
+    KM_TRY(km_option_of(task->request, "gather")
+               ? KM_CHOOSE_BODY(task, packed_gathers, setup, error)
+               : KM_CHOOSE_BODY(task, packed, setup, error));
     KM_TAKE(&task->pool, packing.parts, task->threads, error);
     task->format = memset(packing.parts, 0, (size_t)task->threads * sizeof(km_part));
     packing.room = 3 * window_of(&packing);
@@ -133,12 +144,14 @@ static km_status build(km_cpu_task *task, km_packing means, km_setup *setup, km_
 
 static km_status build_sell(km_cpu_task *task, km_setup *setup, km_error *error)
 {
-    return build(task, (km_packing){km_option_of(task->request, "window"), INT32_MAX, false}, setup, error);
+    return build(task, (km_packing){km_option_of(task->request, "window"), INT32_MAX, false}, setup,
+                 error);
 }
 
 static km_status build_slices(km_cpu_task *task, km_setup *setup, km_error *error)
 {
-    return build(task, (km_packing){km_option_of(task->request, "window"), LONGEST_LANE, true}, setup, error);
+    return build(task, (km_packing){km_option_of(task->request, "window"), LONGEST_LANE, true},
+                 setup, error);
 }
 
 static km_status build_blocks(km_cpu_task *task, km_setup *setup, km_error *error)
@@ -147,8 +160,17 @@ static km_status build_blocks(km_cpu_task *task, km_setup *setup, km_error *erro
     return build(task, (km_packing){window, 64 / task->value_bytes, true}, setup, error);
 }
 
-static const km_option gather = KM_CHOICE_OPTION("gather", "loads", KM_WORDS("loads", "instruction"), "how x is gathered", "loads", "instruction");
+static const km_option gather =
+    KM_CHOICE_OPTION("gather", "loads", KM_WORDS("loads", "instruction"), "how x is gathered",
+                     "loads", "instruction");
 
-const km_kernel km_cpu_sell = KM_CPU_SPMV(build_sell, .name = "sell", .help = "SELL-C-sigma: a row a lane, sorted in windows", .options = KM_OPTIONS(&km_threads_option, &km_isa_option, &gather, &km_window_option, &km_max_padding_option));
-const km_kernel km_cpu_slices = KM_CPU_SPMV(build_slices, .name = "slices", .help = "SELL with narrow or implicit indices, long rows split", .options = KM_OPTIONS(&km_threads_option, &km_isa_option, &gather, &km_window_option));
-const km_kernel km_cpu_blocks = KM_CPU_SPMV(build_blocks, .name = "blocks", .help = "dense blocks of rows that have the same columns", .options = KM_OPTIONS(&km_threads_option, &km_isa_option, &gather));
+const km_kernel km_cpu_sell =
+    KM_CPU_SPMV(build_sell, .name = "sell", .help = "SELL-C-sigma: a row a lane, sorted in windows",
+                .options = KM_OPTIONS(&km_threads_option, &km_isa_option, &gather,
+                                      &km_window_option, &km_max_padding_option));
+const km_kernel km_cpu_slices = KM_CPU_SPMV(
+    build_slices, .name = "slices", .help = "SELL with narrow or implicit indices, long rows split",
+    .options = KM_OPTIONS(&km_threads_option, &km_isa_option, &gather, &km_window_option));
+const km_kernel km_cpu_blocks = KM_CPU_SPMV(
+    build_blocks, .name = "blocks", .help = "dense blocks of rows that have the same columns",
+    .options = KM_OPTIONS(&km_threads_option, &km_isa_option, &gather));

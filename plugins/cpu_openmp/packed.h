@@ -6,9 +6,9 @@
  * A block is up to six neighbouring rows with the same columns, or one row, and lays each along the
  * lanes; its rows share each gather from x, and only its indices are padded.
  *
- * Columns are offsets from the unit's base, narrow where 16 bits reach. A slice whose rows lie along
- * the same diagonals needs no gather: it has an offset and a mask of lanes for each step, and shares
- * them with the slice before it if they are equal. */
+ * Columns are offsets from the unit's base, narrow where 16 bits reach. A slice whose rows lie
+ * along the same diagonals needs no gather: it has an offset and a mask of lanes for each step, and
+ * shares them with the slice before it if they are equal. */
 #pragma once
 
 #include "kernels.h"
@@ -51,4 +51,5 @@ typedef struct km_packer {
 /* `rows` lists `count` rows; all are at or above `first_row`, and within 2^16 of it. */
 void km_pack_slice(km_packer *packer, int64_t first_row, const int32_t *rows, int count);
 /* `rows` rows from `row` on, each with the `length` entries that the first has from `entry` on. */
-void km_pack_block(km_packer *packer, int64_t row, int rows, int64_t entry, int64_t length, bool carried);
+void km_pack_block(km_packer *packer, int64_t row, int rows, int64_t entry, int64_t length,
+                   bool carried);

@@ -24,7 +24,8 @@ static void set_kind(const km_packer *packer, km_unit *unit, int64_t least, int6
 }
 
 /* Padding names the last entry of its row again. In an empty row that is -1, and takes the base. */
-static inline void write_index(const km_spmv *matrix, km_unit unit, int32_t *words, int64_t at, int64_t entry)
+static inline void write_index(const km_spmv *matrix, km_unit unit, int32_t *words, int64_t at,
+                               int64_t entry)
 {
     const int32_t offset = entry < 0 ? 0 : matrix->columns[entry] - unit.base;
     if (unit.kind == KM_NARROW)
@@ -41,7 +42,9 @@ static bool lies_on_diagonals(const km_spmv *matrix, const struct lanes *lanes, 
     for (int lane = 0; lane < count; lane++) {
         const int32_t *own = matrix->columns + lanes->first[lane];
         int64_t found = 0;
-        for (int64_t step = 0; step < steps && found < lanes->length[lane] && step - found <= steps - lanes->length[lane]; step++)
+        for (int64_t step = 0; step < steps && found < lanes->length[lane] &&
+                               step - found <= steps - lanes->length[lane];
+             step++)
             found += own[found] - lane == pattern[step] - lanes->longest;
         if (found < lanes->length[lane])
             return false;
@@ -60,9 +63,12 @@ static void write_diagonals(km_packer *packer, km_unit unit, const struct lanes 
         words[2 * step + 1] = 0;
     }
     for (int lane = 0; lane < packer->lanes; lane++)
-        for (int64_t step = 0, k = lanes->first[lane], end = k + lanes->length[lane]; step < unit.length; step++) {
-            const bool stored = k < end && matrix->columns[k] - lane == pattern[step] - lanes->longest;
-            km_place_value(matrix, stored ? k++ : -1, part->values, part->value_count + step * packer->lanes + lane);
+        for (int64_t step = 0, k = lanes->first[lane], end = k + lanes->length[lane];
+             step < unit.length; step++) {
+            const bool stored =
+                k < end && matrix->columns[k] - lane == pattern[step] - lanes->longest;
+            km_place_value(matrix, stored ? k++ : -1, part->values,
+                           part->value_count + step * packer->lanes + lane);
             words[2 * step + 1] |= stored << lane;
         }
 }
@@ -74,7 +80,9 @@ static void pack_diagonals(km_packer *packer, km_unit unit, const struct lanes *
     unit.kind = KM_DIAGONAL;
     if (part->units) {
         write_diagonals(packer, unit, lanes);
-        if (packer->shared_words == words && memcmp(part->words + packer->shared_at, part->words + part->word_count, (size_t)words * sizeof(int32_t)) == 0) {
+        if (packer->shared_words == words &&
+            memcmp(part->words + packer->shared_at, part->words + part->word_count,
+                   (size_t)words * sizeof(int32_t)) == 0) {
             unit.index_at = (uint32_t)packer->shared_at;
             words = 0;
         } else {
@@ -85,7 +93,8 @@ static void pack_diagonals(km_packer *packer, km_unit unit, const struct lanes *
     add_unit(part, unit, words, (int64_t)unit.length * packer->lanes);
 }
 
-static void write_slice(const km_packer *packer, km_unit unit, const int32_t *rows, const struct lanes *lanes)
+static void write_slice(const km_packer *packer, km_unit unit, const int32_t *rows,
+                        const struct lanes *lanes)
 {
     const km_part *part = packer->part;
     int32_t *words = part->words + part->word_count;
@@ -95,7 +104,10 @@ static void write_slice(const km_packer *packer, km_unit unit, const int32_t *ro
     for (int lane = 0; lane < packer->lanes; lane++)
         for (int64_t step = 0, at = lane; step < unit.length; step++, at += packer->lanes) {
             const int64_t entry = step < lanes->length[lane] ? lanes->first[lane] + step : -1;
-            write_index(packer->matrix, unit, words, at, entry < 0 && lanes->length[lane] ? lanes->first[lane] + lanes->length[lane] - 1 : entry);
+            write_index(packer->matrix, unit, words, at,
+                        entry < 0 && lanes->length[lane]
+                            ? lanes->first[lane] + lanes->length[lane] - 1
+                            : entry);
             km_place_value(packer->matrix, entry, part->values, part->value_count + at);
         }
 }
@@ -104,7 +116,9 @@ void km_pack_slice(km_packer *packer, int64_t first_row, const int32_t *rows, in
 {
     const km_spmv *matrix = packer->matrix;
     struct lanes lanes = {0};
-    km_unit unit = {.index_at = (uint32_t)packer->part->word_count, .rows = (uint8_t)count, .listed = count < packer->lanes};
+    km_unit unit = {.index_at = (uint32_t)packer->part->word_count,
+                    .rows = (uint8_t)count,
+                    .listed = count < packer->lanes};
     int64_t least = matrix->cols, most = 0;
     for (int lane = 0; lane < count; lane++) {
         lanes.first[lane] = matrix->row_offsets[rows[lane]];
@@ -126,20 +140,32 @@ void km_pack_slice(km_packer *packer, int64_t first_row, const int32_t *rows, in
     if (packer->part->units)
         write_slice(packer, unit, rows, &lanes);
     const int64_t slots = (int64_t)unit.length * packer->lanes;
-    add_unit(packer->part, unit, (unit.listed ? packer->lanes / 2 : 0) + (unit.kind == KM_NARROW ? slots / 2 : slots), slots);
+    add_unit(packer->part, unit,
+             (unit.listed ? packer->lanes / 2 : 0) + (unit.kind == KM_NARROW ? slots / 2 : slots),
+             slots);
 }
 
-void km_pack_block(km_packer *packer, int64_t row, int rows, int64_t entry, int64_t length, bool carried)
+void km_pack_block(km_packer *packer, int64_t row, int rows, int64_t entry, int64_t length,
+                   bool carried)
 {
     const km_spmv *matrix = packer->matrix;
     km_part *part = packer->part;
-    km_unit unit = {.first_row = (int32_t)row, .length = (int32_t)length, .index_at = (uint32_t)part->word_count, .rows = (uint8_t)rows, .is_block = true, .carried = carried};
-    set_kind(packer, &unit, length ? matrix->columns[entry] : 1, length ? matrix->columns[entry + length - 1] : 0);
+    km_unit unit = {.first_row = (int32_t)row,
+                    .length = (int32_t)length,
+                    .index_at = (uint32_t)part->word_count,
+                    .rows = (uint8_t)rows,
+                    .is_block = true,
+                    .carried = carried};
+    set_kind(packer, &unit, length ? matrix->columns[entry] : 1,
+             length ? matrix->columns[entry + length - 1] : 0);
     const int64_t padded = km_round_up(length, packer->lanes), size = matrix->value_bytes;
     for (int64_t k = 0; part->units && k < padded; k++)
-        write_index(matrix, unit, part->words + part->word_count, k, entry + KM_LESSER(k, length - 1));
+        write_index(matrix, unit, part->words + part->word_count, k,
+                    entry + KM_LESSER(k, length - 1));
     for (int64_t k = 0, at = part->value_count; part->units && k < length; k += packer->lanes)
         for (int64_t i = 0, run = KM_LESSER(packer->lanes, length - k); i < rows; i++, at += run)
-            memcpy((char *)part->values + at * size, (const char *)matrix->values + (entry + i * length + k) * size, (size_t)(run * size));
+            memcpy((char *)part->values + at * size,
+                   (const char *)matrix->values + (entry + i * length + k) * size,
+                   (size_t)(run * size));
     add_unit(part, unit, unit.kind == KM_NARROW ? padded / 2 : padded, length * rows);
 }

@@ -3,12 +3,16 @@
 
 #include <kmeter/stream.h>
 
-const km_option km_isa_option = KM_CHOICE_OPTION("isa", "best", km_isa_names, "the instruction set", "portable", "avx2", "avx512");
+const km_option km_isa_option = KM_CHOICE_OPTION("isa", "best", km_isa_names, "the instruction set",
+                                                 "portable", "avx2", "avx512");
 
-km_status km_choose_body(km_cpu_task *task, km_body *const *by_isa, km_setup *setup, km_error *error)
+km_status km_choose_body(km_cpu_task *task, km_body *const *by_isa, km_setup *setup,
+                         km_error *error)
 {
     const km_setting *wish = km_setting_named(task->request->settings, "isa");
-    const km_isa isa = !wish ? KM_PORTABLE : strcmp(wish->text, "best") == 0 ? km_best_isa() : (km_isa)wish->number;
+    const km_isa isa = !wish                             ? KM_PORTABLE
+                       : strcmp(wish->text, "best") == 0 ? km_best_isa()
+                                                         : (km_isa)wish->number;
     if (isa > km_best_isa())
         return KM_FAIL(error, KM_UNAVAILABLE, "this CPU has no %s", km_isa_names[isa]);
     if (wish)
@@ -19,12 +23,17 @@ km_status km_choose_body(km_cpu_task *task, km_body *const *by_isa, km_setup *se
 
 static km_status build_stream(km_cpu_task *task, km_setup *setup, km_error *error)
 {
-    task->carries_used = ((const km_stream *)task->request->problem->data)->operation == KM_STREAM_DOT;
+    task->carries_used =
+        ((const km_stream *)task->request->problem->data)->operation == KM_STREAM_DOT;
     return KM_CHOOSE_BODY(task, stream, setup, error);
 }
 
-const km_kernel km_cpu_stream = KM_CPU_KERNEL("stream", KM_STREAM_VERSION, build_stream, .name = "stream", .help = "an equal share a thread", .options = KM_OPTIONS(&km_threads_option, &km_isa_option));
+const km_kernel km_cpu_stream = KM_CPU_KERNEL(
+    "stream", KM_STREAM_VERSION, build_stream, .name = "stream", .help = "an equal share a thread",
+    .options = KM_OPTIONS(&km_threads_option, &km_isa_option));
 
 static const km_kernel *const kernels[] = {KM_CPU_SPMV_KERNELS, &km_cpu_stream, NULL};
 
-KM_DEFINE_PLUGIN(.name = "cpu_openmp", .help = "SpMV and memory bandwidth on the CPU", .kernels = kernels, .variables = KM_WORDS(KM_OPENMP_VARIABLES), .describe = km_cpu_describe, .open = km_cpu_open)
+KM_DEFINE_PLUGIN(.name = "cpu_openmp", .help = "SpMV and memory bandwidth on the CPU",
+                 .kernels = kernels, .variables = KM_WORDS(KM_OPENMP_VARIABLES),
+                 .describe = km_cpu_describe, .open = km_cpu_open)

@@ -9,14 +9,20 @@ km_status km_cusparse_status(cusparseStatus_t outcome, const char *call, km_erro
 {
     if (outcome == CUSPARSE_STATUS_SUCCESS)
         return KM_OK;
-    const km_status status = outcome == CUSPARSE_STATUS_NOT_SUPPORTED ? KM_UNSUPPORTED : outcome == CUSPARSE_STATUS_ALLOC_FAILED ? KM_OUT_OF_MEMORY : KM_ERROR;
-    return KM_FAIL(error, status, "%.*s: %s", (int)strcspn(call, "("), call, cusparseGetErrorString(outcome));
+    const km_status status = outcome == CUSPARSE_STATUS_NOT_SUPPORTED  ? KM_UNSUPPORTED
+                             : outcome == CUSPARSE_STATUS_ALLOC_FAILED ? KM_OUT_OF_MEMORY
+                                                                       : KM_ERROR;
+    return KM_FAIL(error, status, "%.*s: %s", (int)strcspn(call, "("), call,
+                   cusparseGetErrorString(outcome));
 }
 
 km_status km_enqueue_zeroing(void *library, km_error *error)
 {
     const km_gpu_task *task = library;
-    return km_cuda_status(cudaMemsetAsync(task->output.buffer, 0, task->request->problem->output_bytes, ((km_cuda *)task->gpu)->stream), "cudaMemsetAsync", error);
+    return km_cuda_status(cudaMemsetAsync(task->output.buffer, 0,
+                                          task->request->problem->output_bytes,
+                                          ((km_cuda *)task->gpu)->stream),
+                          "cudaMemsetAsync", error);
 }
 
 static void close_library(void *opened)
@@ -48,26 +54,35 @@ km_status km_cusparse_start(km_gpu_task *task, km_cusparse **library, km_error *
     if (!(task->work.library = *library = calloc(1, sizeof **library)))
         return KM_FAIL(error, KM_OUT_OF_MEMORY, "the host has no memory left");
     task->close_library = close_library;
-    **library = task->value_bytes == 4 ? (km_cusparse){task, .type = CUDA_R_32F, .zero = singles, .one = singles + 1} : (km_cusparse){task, .type = CUDA_R_64F, .zero = doubles, .one = doubles + 1};
+    **library = task->value_bytes == 4
+                    ? (km_cusparse){task, .type = CUDA_R_32F, .zero = singles, .one = singles + 1}
+                    : (km_cusparse){task, .type = CUDA_R_64F, .zero = doubles, .one = doubles + 1};
     KM_CUSPARSE_TRY(cusparseCreate(&(*library)->handle), error);
-    return km_cusparse_status(cusparseSetStream((*library)->handle, ((km_cuda *)task->gpu)->stream), "cusparseSetStream", error);
+    return km_cusparse_status(cusparseSetStream((*library)->handle, ((km_cuda *)task->gpu)->stream),
+                              "cusparseSetStream", error);
 }
 
-#define PRODUCT(library) (library)->handle, CUSPARSE_OPERATION_NON_TRANSPOSE, (library)->one, (library)->matrix, (library)->x, (library)->zero, (library)->y, (library)->type, (library)->algorithm
+#define PRODUCT(library)                                                                           \
+    (library)->handle, CUSPARSE_OPERATION_NON_TRANSPOSE, (library)->one, (library)->matrix,        \
+        (library)->x, (library)->zero, (library)->y, (library)->type, (library)->algorithm
 
 static km_status enqueue(void *opened, km_error *error)
 {
     const km_cusparse *library = opened;
-    return km_cusparse_status(cusparseSpMV(PRODUCT(library), library->workspace), "cusparseSpMV", error);
+    return km_cusparse_status(cusparseSpMV(PRODUCT(library), library->workspace), "cusparseSpMV",
+                              error);
 }
 
-km_status km_cusparse_finish(km_cusparse *library, int64_t rows, int64_t cols, cusparseSpMVAlg_t algorithm, km_error *error)
+km_status km_cusparse_finish(km_cusparse *library, int64_t rows, int64_t cols,
+                             cusparseSpMVAlg_t algorithm, km_error *error)
 {
     km_gpu_task *task = library->task;
     size_t bytes = 0;
     library->algorithm = algorithm;
-    KM_CUSPARSE_TRY(cusparseCreateDnVec(&library->x, cols, task->input.buffer, library->type), error);
-    KM_CUSPARSE_TRY(cusparseCreateDnVec(&library->y, rows, task->output.buffer, library->type), error);
+    KM_CUSPARSE_TRY(cusparseCreateDnVec(&library->x, cols, task->input.buffer, library->type),
+                    error);
+    KM_CUSPARSE_TRY(cusparseCreateDnVec(&library->y, rows, task->output.buffer, library->type),
+                    error);
     KM_CUSPARSE_TRY(cusparseSpMV_bufferSize(PRODUCT(library), &bytes), error);
     library->workspace = km_gpu_upload(task, NULL, (int64_t)bytes, 1).buffer;
     KM_TRY(task->status);
@@ -77,7 +92,8 @@ km_status km_cusparse_finish(km_cusparse *library, int64_t rows, int64_t cols, c
         KM_TRY(km_cusparse_status(outcome, "cusparseSpMV_preprocess", error));
 #endif
     task->work.enqueue = enqueue;
-    return km_cuda_status(cudaStreamSynchronize(((km_cuda *)task->gpu)->stream), "cudaStreamSynchronize", error);
+    return km_cuda_status(cudaStreamSynchronize(((km_cuda *)task->gpu)->stream),
+                          "cudaStreamSynchronize", error);
 }
 
 static km_status build_csr(km_gpu_task *task, km_error *error)
@@ -89,8 +105,15 @@ static km_status build_csr(km_gpu_task *task, km_error *error)
     if (!library)
         return KM_OK;
     KM_TRY(km_gpu_upload_csr(task, &csr, error));
-    KM_CUSPARSE_TRY(cusparseCreateCsr(&library->matrix, matrix->rows, matrix->cols, matrix->nnz, csr.offsets.buffer, csr.columns.buffer, csr.values.buffer, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, library->type), error);
-    return km_cusparse_finish(library, matrix->rows, matrix->cols, km_choice_number(task->request, "alg") == 1 ? CUSPARSE_SPMV_CSR_ALG1 : CUSPARSE_SPMV_CSR_ALG2, error);
+    KM_CUSPARSE_TRY(cusparseCreateCsr(&library->matrix, matrix->rows, matrix->cols, matrix->nnz,
+                                      csr.offsets.buffer, csr.columns.buffer, csr.values.buffer,
+                                      CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
+                                      CUSPARSE_INDEX_BASE_ZERO, library->type),
+                    error);
+    return km_cusparse_finish(library, matrix->rows, matrix->cols,
+                              km_choice_number(task->request, "alg") == 1 ? CUSPARSE_SPMV_CSR_ALG1
+                                                                          : CUSPARSE_SPMV_CSR_ALG2,
+                              error);
 }
 
 static km_status build_coo(km_gpu_task *task, km_error *error)
@@ -102,10 +125,18 @@ static km_status build_coo(km_gpu_task *task, km_error *error)
     if (!library)
         return KM_OK;
     KM_TRY(km_coo_build(&task->pool, matrix, 0, &coo, error));
-    void *rows = KM_UPLOAD(task, coo.rows, coo.count).buffer, *columns = KM_UPLOAD(task, coo.columns, coo.count).buffer, *values = KM_UPLOAD_VALUES(task, coo.values, coo.count).buffer;
+    void *rows = KM_UPLOAD(task, coo.rows, coo.count).buffer,
+         *columns = KM_UPLOAD(task, coo.columns, coo.count).buffer,
+         *values = KM_UPLOAD_VALUES(task, coo.values, coo.count).buffer;
     KM_TRY(task->status);
-    KM_CUSPARSE_TRY(cusparseCreateCoo(&library->matrix, matrix->rows, matrix->cols, coo.count, rows, columns, values, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, library->type), error);
-    return km_cusparse_finish(library, matrix->rows, matrix->cols, km_choice_number(task->request, "alg") == 1 ? CUSPARSE_SPMV_COO_ALG1 : CUSPARSE_SPMV_COO_ALG2, error);
+    KM_CUSPARSE_TRY(cusparseCreateCoo(&library->matrix, matrix->rows, matrix->cols, coo.count, rows,
+                                      columns, values, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO,
+                                      library->type),
+                    error);
+    return km_cusparse_finish(library, matrix->rows, matrix->cols,
+                              km_choice_number(task->request, "alg") == 1 ? CUSPARSE_SPMV_COO_ALG1
+                                                                          : CUSPARSE_SPMV_COO_ALG2,
+                              error);
 }
 
 static km_status build_sell(km_gpu_task *task, km_error *error)
@@ -117,20 +148,33 @@ static km_status build_sell(km_gpu_task *task, km_error *error)
     KM_TRY(km_cusparse_start(task, &library, error));
     if (!library)
         return KM_OK;
-    KM_TRY(km_sell_build(&task->pool, task->request, km_option_of(task->request, "height"), 1, &sell, error));
-    void *offsets = KM_UPLOAD(task, sell.offsets, sell.slices + 1).buffer, *columns = KM_UPLOAD(task, sell.columns, sell.slots).buffer, *values = KM_UPLOAD_VALUES(task, sell.values, sell.slots).buffer;
+    KM_TRY(km_sell_build(&task->pool, task->request, km_option_of(task->request, "height"), 1,
+                         &sell, error));
+    void *offsets = KM_UPLOAD(task, sell.offsets, sell.slices + 1).buffer,
+         *columns = KM_UPLOAD(task, sell.columns, sell.slots).buffer,
+         *values = KM_UPLOAD_VALUES(task, sell.values, sell.slots).buffer;
     KM_TRY(task->status);
-    KM_CUSPARSE_TRY(cusparseCreateSlicedEll(&library->matrix, matrix->rows, matrix->cols, matrix->nnz, sell.slots, sell.height, offsets, columns, values, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, library->type), error);
+    KM_CUSPARSE_TRY(cusparseCreateSlicedEll(&library->matrix, matrix->rows, matrix->cols,
+                                            matrix->nnz, sell.slots, sell.height, offsets, columns,
+                                            values, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
+                                            CUSPARSE_INDEX_BASE_ZERO, library->type),
+                    error);
     return km_cusparse_finish(library, matrix->rows, matrix->cols, CUSPARSE_SPMV_SELL_ALG1, error);
 #else
     (void)task;
-    return KM_FAIL(error, KM_UNAVAILABLE, "cuSPARSE has sliced ELL from CUDA 12.1 on; rebuild with a newer toolkit");
+    return KM_FAIL(error, KM_UNAVAILABLE,
+                   "cuSPARSE has sliced ELL from CUDA 12.1 on; rebuild with a newer toolkit");
 #endif
 }
 
-static const km_option algorithm = KM_CHOICE_OPTION("alg", "*", KM_WORDS("1", "2"), "cuSPARSE's ALG1 or ALG2", NULL);
+static const km_option algorithm =
+    KM_CHOICE_OPTION("alg", "*", KM_WORDS("1", "2"), "cuSPARSE's ALG1 or ALG2", NULL);
 static const km_option height = KM_INTEGER_OPTION("height", "32", 1, 1024, "rows of a slice", NULL);
 
-const km_kernel km_cusparse_csr = KM_GPU_SPMV(build_csr, .name = "cusparse_csr", .help = "cuSPARSE's CSR", .options = KM_OPTIONS(&algorithm));
-const km_kernel km_cusparse_coo = KM_GPU_SPMV(build_coo, .name = "cusparse_coo", .help = "cuSPARSE's COO", .options = KM_OPTIONS(&algorithm));
-const km_kernel km_cusparse_sell = KM_GPU_SPMV(build_sell, .name = "cusparse_sell", .help = "cuSPARSE's sliced ELL", .options = KM_OPTIONS(&height, &km_max_padding_option));
+const km_kernel km_cusparse_csr = KM_GPU_SPMV(
+    build_csr, .name = "cusparse_csr", .help = "cuSPARSE's CSR", .options = KM_OPTIONS(&algorithm));
+const km_kernel km_cusparse_coo = KM_GPU_SPMV(
+    build_coo, .name = "cusparse_coo", .help = "cuSPARSE's COO", .options = KM_OPTIONS(&algorithm));
+const km_kernel km_cusparse_sell =
+    KM_GPU_SPMV(build_sell, .name = "cusparse_sell", .help = "cuSPARSE's sliced ELL",
+                .options = KM_OPTIONS(&height, &km_max_padding_option));

@@ -7,19 +7,34 @@ static km_status enqueue_bsrmv(void *opened, km_error *error)
 {
     const km_cusparse *library = opened;
     const km_gpu_task *task = library->task;
-#define BSRMV(function) function(library->handle, CUSPARSE_DIRECTION_ROW, CUSPARSE_OPERATION_NON_TRANSPOSE, library->block_rows, library->block_cols, library->block_count, library->one, library->properties, library->blocks.values.buffer, library->blocks.offsets.buffer, library->blocks.columns.buffer, library->block, task->input.buffer, library->zero, task->output.buffer)
-    return km_cusparse_status(task->value_bytes == 4 ? BSRMV(cusparseSbsrmv) : BSRMV(cusparseDbsrmv), "bsrmv", error);
+#define BSRMV(function)                                                                            \
+    function(library->handle, CUSPARSE_DIRECTION_ROW, CUSPARSE_OPERATION_NON_TRANSPOSE,            \
+             library->block_rows, library->block_cols, library->block_count, library->one,         \
+             library->properties, library->blocks.values.buffer, library->blocks.offsets.buffer,   \
+             library->blocks.columns.buffer, library->block, task->input.buffer, library->zero,    \
+             task->output.buffer)
+    return km_cusparse_status(
+        task->value_bytes == 4 ? BSRMV(cusparseSbsrmv) : BSRMV(cusparseDbsrmv), "bsrmv", error);
 }
 
 static km_status use_generic(km_cusparse *library, km_error *error)
 {
 #if KM_HAS_GENERIC_BSR
     const int64_t block = library->block;
-    KM_CUSPARSE_TRY(cusparseCreateBsr(&library->matrix, library->block_rows, library->block_cols, library->block_count, block, block, library->blocks.offsets.buffer, library->blocks.columns.buffer, library->blocks.values.buffer, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, library->type, CUSPARSE_ORDER_ROW), error);
-    return km_cusparse_finish(library, library->block_rows * block, library->block_cols * block, CUSPARSE_SPMV_BSR_ALG1, error);
+    KM_CUSPARSE_TRY(cusparseCreateBsr(&library->matrix, library->block_rows, library->block_cols,
+                                      library->block_count, block, block,
+                                      library->blocks.offsets.buffer,
+                                      library->blocks.columns.buffer, library->blocks.values.buffer,
+                                      CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
+                                      CUSPARSE_INDEX_BASE_ZERO, library->type, CUSPARSE_ORDER_ROW),
+                    error);
+    return km_cusparse_finish(library, library->block_rows * block, library->block_cols * block,
+                              CUSPARSE_SPMV_BSR_ALG1, error);
 #else
     (void)library;
-    return KM_FAIL(error, KM_UNAVAILABLE, "cusparseSpMV has BSR from CUDA 13.0 Update 1 on; api=bsrmv works with this toolkit");
+    return KM_FAIL(
+        error, KM_UNAVAILABLE,
+        "cusparseSpMV has BSR from CUDA 13.0 Update 1 on; api=bsrmv works with this toolkit");
 #endif
 }
 
@@ -43,9 +58,12 @@ static km_status build(km_gpu_task *task, km_error *error)
     KM_TRY(km_cusparse_start(task, &library, error));
     if (!library)
         return KM_OK;
-    KM_TRY(km_bsr_build(&task->pool, task->request, km_choice_number(task->request, "block"), &bsr, error));
+    KM_TRY(km_bsr_build(&task->pool, task->request, km_choice_number(task->request, "block"), &bsr,
+                        error));
     km_set_detail(task->setup, "block=%d", bsr.block);
-    library->blocks = (km_gpu_csr){KM_UPLOAD(task, bsr.offsets, bsr.block_rows + 1), KM_UPLOAD(task, bsr.columns, bsr.count), KM_UPLOAD_VALUES(task, bsr.values, bsr.count * bsr.block * bsr.block)};
+    library->blocks = (km_gpu_csr){
+        KM_UPLOAD(task, bsr.offsets, bsr.block_rows + 1), KM_UPLOAD(task, bsr.columns, bsr.count),
+        KM_UPLOAD_VALUES(task, bsr.values, bsr.count * bsr.block * bsr.block)};
     library->block_rows = (int)bsr.block_rows;
     library->block_cols = (int)bsr.block_cols;
     library->block_count = (int)bsr.count;
@@ -54,10 +72,16 @@ static km_status build(km_gpu_task *task, km_error *error)
     if (km_option_of(task->request, "api") == 0)
         return use_generic(library, error);
     task->work.enqueue = enqueue_bsrmv;
-    return km_cusparse_status(cusparseCreateMatDescr(&library->properties), "cusparseCreateMatDescr", error);
+    return km_cusparse_status(cusparseCreateMatDescr(&library->properties),
+                              "cusparseCreateMatDescr", error);
 }
 
-static const km_option api = KM_CHOICE_OPTION("api", "*", KM_WORDS("generic", "bsrmv"), "cusparseSpMV, or the older cusparse?bsrmv", NULL);
-static const km_option block = KM_CHOICE_OPTION("block", "auto", KM_WORDS("auto", "2", "3", "4", "5", "6", "7", "8"), "rows and columns of a block; auto takes the fewest bytes", "auto", "3");
+static const km_option api = KM_CHOICE_OPTION("api", "*", KM_WORDS("generic", "bsrmv"),
+                                              "cusparseSpMV, or the older cusparse?bsrmv", NULL);
+static const km_option block =
+    KM_CHOICE_OPTION("block", "auto", KM_WORDS("auto", "2", "3", "4", "5", "6", "7", "8"),
+                     "rows and columns of a block; auto takes the fewest bytes", "auto", "3");
 
-const km_kernel km_cusparse_bsr = KM_GPU_SPMV(build, .name = "cusparse_bsr", .help = "cuSPARSE's dense blocks", .options = KM_OPTIONS(&api, &block, &km_max_padding_option));
+const km_kernel km_cusparse_bsr =
+    KM_GPU_SPMV(build, .name = "cusparse_bsr", .help = "cuSPARSE's dense blocks",
+                .options = KM_OPTIONS(&api, &block, &km_max_padding_option));

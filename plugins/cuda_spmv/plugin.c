@@ -7,10 +7,18 @@ static km_status describe(km_inventory *inventory, km_error *error)
     (void)cusparseGetProperty(MAJOR_VERSION, &version[0]);
     (void)cusparseGetProperty(MINOR_VERSION, &version[1]);
     (void)cusparseGetProperty(PATCH_LEVEL, &version[2]);
-    km_add_fact(inventory, inventory->add_fact, "cusparse", "%d.%d.%d", version[0], version[1], version[2]);
+    km_add_fact(inventory, inventory->add_fact, "cusparse", "%d.%d.%d", version[0], version[1],
+                version[2]);
     return km_gpu_describe(inventory, error);
 }
 
-static const km_kernel *const kernels[] = {&km_cusparse_csr, &km_cusparse_coo, &km_cusparse_sell, &km_cusparse_bsr, &km_thrust_coo, KM_GPU_SPMV_KERNELS, NULL};
+static const km_kernel *const kernels[] = {&km_cusparse_csr,
+                                           &km_cusparse_coo,
+                                           &km_cusparse_sell,
+                                           &km_cusparse_bsr,
+                                           &km_thrust_coo,
+                                           KM_GPU_SPMV_KERNELS,
+                                           NULL};
 
-KM_DEFINE_PLUGIN(.name = "cuda_spmv", .help = "SpMV on CUDA, beside cuSPARSE", .kernels = kernels, .variables = km_gpu_variables, .describe = describe, .open = km_gpu_open)
+KM_DEFINE_PLUGIN(.name = "cuda_spmv", .help = "SpMV on CUDA, beside cuSPARSE", .kernels = kernels,
+                 .variables = km_gpu_variables, .describe = describe, .open = km_gpu_open)

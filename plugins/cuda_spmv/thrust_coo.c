@@ -17,7 +17,9 @@ static km_status enqueue(void *opened, km_error *error)
     struct library *library = opened;
     if (library->has_empty_rows)
         KM_TRY(km_enqueue_zeroing(library->task, error));
-    return library->product.count ? km_cuda_status(km_thrust_multiply(&library->product), "thrust::reduce_by_key", error) : KM_OK;
+    return library->product.count ? km_cuda_status(km_thrust_multiply(&library->product),
+                                                   "thrust::reduce_by_key", error)
+                                  : KM_OK;
 }
 
 static void close_library(void *opened)
@@ -40,10 +42,18 @@ static km_status build(km_gpu_task *task, km_error *error)
     struct library *library = malloc(sizeof *library);
     if (!library)
         return KM_FAIL(error, KM_OUT_OF_MEMORY, "the host has no memory left");
-    *library = (struct library){{((km_cuda *)task->gpu)->stream, task->value_bytes, (int32_t)coo.count, KM_UPLOAD(task, coo.rows, coo.count).buffer, KM_UPLOAD(task, coo.columns, coo.count).buffer, KM_UPLOAD(task, filled_rows, filled).buffer, KM_UPLOAD_VALUES(task, coo.values, coo.count).buffer, task->input.buffer, task->output.buffer}, task, filled < matrix->rows};
+    *library = (struct library){{((km_cuda *)task->gpu)->stream, task->value_bytes,
+                                 (int32_t)coo.count, KM_UPLOAD(task, coo.rows, coo.count).buffer,
+                                 KM_UPLOAD(task, coo.columns, coo.count).buffer,
+                                 KM_UPLOAD(task, filled_rows, filled).buffer,
+                                 KM_UPLOAD_VALUES(task, coo.values, coo.count).buffer,
+                                 task->input.buffer, task->output.buffer},
+                                task,
+                                filled < matrix->rows};
     task->work = (km_gpu_work){.enqueue = enqueue, .library = library};
     task->close_library = close_library;
     return task->status;
 }
 
-const km_kernel km_thrust_coo = KM_GPU_SPMV(build, .name = "thrust_coo", .help = "Thrust's reduce_by_key over COO");
+const km_kernel km_thrust_coo =
+    KM_GPU_SPMV(build, .name = "thrust_coo", .help = "Thrust's reduce_by_key over COO");

@@ -30,23 +30,34 @@ struct kept_allocator {
         return static_cast<char *>(product->workspace);
     }
 
-    void deallocate(char *, size_t) {}
+    void deallocate(char *, size_t)
+    {
+    }
 };
 
-template <typename real> struct entry_product {
+template <typename real>
+struct entry_product {
     const int32_t *columns;
     const real *values, *x;
 
-    __host__ __device__ real operator()(int32_t k) const { return values[k] * x[columns[k]]; }
+    __host__ __device__ real operator()(int32_t k) const
+    {
+        return values[k] * x[columns[k]];
+    }
 };
 
-template <typename real> void multiply(km_thrust_product *product)
+template <typename real>
+void multiply(km_thrust_product *product)
 {
     kept_allocator allocator{product};
-    const entry_product<real> of_entry{product->columns, static_cast<const real *>(product->values), static_cast<const real *>(product->x)};
-    thrust::reduce_by_key(thrust::cuda::par(allocator).on(product->stream), product->rows, product->rows + product->count,
-                          thrust::make_transform_iterator(thrust::counting_iterator<int32_t>(0), of_entry), thrust::make_discard_iterator(),
-                          thrust::make_permutation_iterator(static_cast<real *>(product->y), product->filled_rows));
+    const entry_product<real> of_entry{product->columns, static_cast<const real *>(product->values),
+                                       static_cast<const real *>(product->x)};
+    thrust::reduce_by_key(
+        thrust::cuda::par(allocator).on(product->stream), product->rows,
+        product->rows + product->count,
+        thrust::make_transform_iterator(thrust::counting_iterator<int32_t>(0), of_entry),
+        thrust::make_discard_iterator(),
+        thrust::make_permutation_iterator(static_cast<real *>(product->y), product->filled_rows));
 }
 
 } // namespace

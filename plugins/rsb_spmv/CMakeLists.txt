@@ -1,7 +1,7 @@
 find_path(RSB_INCLUDE_DIR rsb.h)
 find_library(RSB_LIBRARY rsb)
 set(missing "${cpu_missing}")
-if(NOT RSB_INCLUDE_DIR OR NOT RSB_LIBRARY)
+if(NOT KMETER_VENDORS OR NOT RSB_INCLUDE_DIR OR NOT RSB_LIBRARY)
     set(missing "it was built without librsb. Install librsb-dev and rebuild")
 endif()
 kmeter_plugin(rsb_spmv DEVICE cpu MISSING "${missing}" WORKLOADS spmv=rsb,tuned

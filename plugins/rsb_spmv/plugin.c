@@ -18,12 +18,18 @@ static km_status check(rsb_err_t outcome, const char *call, km_error *error)
     if (outcome == RSB_ERR_NO_ERROR)
         return KM_OK;
     (void)rsb_strerror_r(outcome, cause, sizeof cause);
-    return KM_FAIL(error, outcome == RSB_ERR_ENOMEM ? KM_OUT_OF_MEMORY : outcome == RSB_ERR_LIMITS ? KM_UNSUPPORTED : KM_ERROR, "%s: %s", call, cause);
+    return KM_FAIL(error,
+                   outcome == RSB_ERR_ENOMEM   ? KM_OUT_OF_MEMORY
+                   : outcome == RSB_ERR_LIMITS ? KM_UNSUPPORTED
+                                               : KM_ERROR,
+                   "%s: %s", call, cause);
 }
 
 static km_status multiply(km_cpu_task *task, km_error *error)
 {
-    return check(rsb_spmv(RSB_TRANSPOSITION_N, constant(task, 1), task->format, task->input, 1, constant(task, 0), task->output, 1), "rsb_spmv", error);
+    return check(rsb_spmv(RSB_TRANSPOSITION_N, constant(task, 1), task->format, task->input, 1,
+                          constant(task, 0), task->output, 1),
+                 "rsb_spmv", error);
 }
 
 static void destroy(km_cpu_task *task)
@@ -38,9 +44,14 @@ static km_status assemble(km_cpu_task *task, km_error *error)
     rsb_err_t outcome = RSB_ERR_NO_ERROR;
     km_pool scratch = {0};
     int32_t *offsets = NULL;
-    KM_TRY(check(rsb_lib_set_opt(RSB_IO_WANT_EXECUTING_THREADS, &threads), "rsb_lib_set_opt", error));
+    KM_TRY(
+        check(rsb_lib_set_opt(RSB_IO_WANT_EXECUTING_THREADS, &threads), "rsb_lib_set_opt", error));
     KM_TRY(km_narrow_offsets(&scratch, matrix, &offsets, error));
-    task->format = rsb_mtx_alloc_from_csr_const(matrix->values, offsets, matrix->columns, (rsb_nnz_idx_t)matrix->nnz, task->value_bytes == 4 ? RSB_NUMERICAL_TYPE_FLOAT : RSB_NUMERICAL_TYPE_DOUBLE, (rsb_coo_idx_t)matrix->rows, (rsb_coo_idx_t)matrix->cols, 1, 1, RSB_FLAG_DEFAULT_RSB_MATRIX_FLAGS, &outcome);
+    task->format = rsb_mtx_alloc_from_csr_const(
+        matrix->values, offsets, matrix->columns, (rsb_nnz_idx_t)matrix->nnz,
+        task->value_bytes == 4 ? RSB_NUMERICAL_TYPE_FLOAT : RSB_NUMERICAL_TYPE_DOUBLE,
+        (rsb_coo_idx_t)matrix->rows, (rsb_coo_idx_t)matrix->cols, 1, 1,
+        RSB_FLAG_DEFAULT_RSB_MATRIX_FLAGS, &outcome);
     km_pool_free(&scratch);
     task->call = multiply;
     task->close = destroy;
@@ -50,7 +61,8 @@ static km_status assemble(km_cpu_task *task, km_error *error)
 static km_status describe_matrix(const km_cpu_task *task, km_setup *setup, km_error *error)
 {
     size_t bytes = 0;
-    KM_TRY(check(rsb_mtx_get_info(task->format, RSB_MIF_TOTAL_SIZE__TO__SIZE_T, &bytes), "rsb_mtx_get_info", error));
+    KM_TRY(check(rsb_mtx_get_info(task->format, RSB_MIF_TOTAL_SIZE__TO__SIZE_T, &bytes),
+                 "rsb_mtx_get_info", error));
     setup->memory_bytes = bytes;
     return KM_OK;
 }
@@ -70,8 +82,13 @@ static km_status build_tuned(km_cpu_task *task, km_setup *setup, km_error *error
     KM_TRY(build_plain(task, setup, error));
     if (!task->format)
         return KM_OK;
-    KM_TRY(check(rsb_tune_spmm((struct rsb_mtx_t **)&task->format, NULL, NULL, 0, 0, RSB_TRANSPOSITION_N, constant(task, 1), NULL, 1, RSB_FLAG_WANT_COLUMN_MAJOR_ORDER, NULL, 0, constant(task, 0), NULL, 0), "rsb_tune_spmm", error));
-    KM_TRY(check(rsb_mtx_get_info(task->format, RSB_MIF_LEAVES_COUNT__TO__RSB_BLK_INDEX_T, &leaves), "rsb_mtx_get_info", error));
+    KM_TRY(
+        check(rsb_tune_spmm((struct rsb_mtx_t **)&task->format, NULL, NULL, 0, 0,
+                            RSB_TRANSPOSITION_N, constant(task, 1), NULL, 1,
+                            RSB_FLAG_WANT_COLUMN_MAJOR_ORDER, NULL, 0, constant(task, 0), NULL, 0),
+              "rsb_tune_spmm", error));
+    KM_TRY(check(rsb_mtx_get_info(task->format, RSB_MIF_LEAVES_COUNT__TO__RSB_BLK_INDEX_T, &leaves),
+                 "rsb_mtx_get_info", error));
     km_set_detail(setup, "blocks=%d", (int)leaves);
     return describe_matrix(task, setup, error);
 }
@@ -88,8 +105,14 @@ static km_status describe(km_inventory *inventory, km_error *error)
     return km_cpu_describe(inventory, error);
 }
 
-static const km_kernel plain = KM_CPU_SPMV(build_plain, .name = "rsb", .help = "librsb's default blocks", .options = KM_OPTIONS(&km_threads_option));
-static const km_kernel tuned = KM_CPU_SPMV(build_tuned, .name = "tuned", .help = "librsb after its autotuner", .options = KM_OPTIONS(&km_threads_option));
+static const km_kernel plain =
+    KM_CPU_SPMV(build_plain, .name = "rsb", .help = "librsb's default blocks",
+                .options = KM_OPTIONS(&km_threads_option));
+static const km_kernel tuned =
+    KM_CPU_SPMV(build_tuned, .name = "tuned", .help = "librsb after its autotuner",
+                .options = KM_OPTIONS(&km_threads_option));
 static const km_kernel *const kernels[] = {&plain, &tuned, NULL};
 
-KM_DEFINE_PLUGIN(.name = "rsb_spmv", .help = "SpMV in librsb", .kernels = kernels, .variables = KM_WORDS(KM_OPENMP_VARIABLES, "RSB_*"), .describe = describe, .open = open_device)
+KM_DEFINE_PLUGIN(.name = "rsb_spmv", .help = "SpMV in librsb", .kernels = kernels,
+                 .variables = KM_WORDS(KM_OPENMP_VARIABLES, "RSB_*"), .describe = describe,
+                 .open = open_device)

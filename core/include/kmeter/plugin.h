@@ -21,7 +21,7 @@ typedef struct km_host {
     uint32_t size;
     uint16_t abi_major, abi_minor;
     void (*log)(const char *line);
-    uint64_t (*now_ns)(void); /* the monotonic clock that the core times with */
+    uint64_t (*now_ns)(void);           /* the monotonic clock that the core times with */
     uint64_t (*memory_available)(void); /* bytes, within the machine's and the cgroup's limits */
     /* As in "0-3,8". Read before any plugin loads, since loading OpenMP can narrow the set. */
     const char *allowed_cpus;
@@ -96,7 +96,8 @@ typedef struct km_kernel {
      * with KM_UNSUPPORTED instead. */
     km_status (*setup)(const km_case *task, km_setup *setup, km_error *error);
     /* Computes the whole output from the input `iterations` times, carrying nothing from one to
-     * the next, and returns when the device is done. Any permuting of either vector is done here. */
+     * the next, and returns when the device is done. Any permuting of either vector is done here.
+     */
     km_status (*run)(void *state, uint64_t iterations, km_timing *timing, km_error *error);
     /* Copies out the output_bytes that the last run() wrote. The workload judges them. */
     km_status (*verify)(void *state, void *output, km_error *error);

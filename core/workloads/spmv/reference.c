@@ -28,7 +28,8 @@ struct sum {
 static inline void add_product(const struct job *job, struct sum *sum, int64_t k)
 {
     const double a = km_load(job->precision, job->reference.values, k);
-    const long double product = (long double)a * km_load(job->precision, job->reference.x, job->matrix->columns[k]);
+    const long double product =
+        (long double)a * km_load(job->precision, job->reference.x, job->matrix->columns[k]);
     sum->value += product;
     sum->magnitude += fabsl(product);
     if (fabs(a) < job->precision->smallest)
@@ -44,12 +45,16 @@ static double growth(const km_precision *precision, int64_t terms)
 /* A row whose partial sums could overflow gets a bound that is not finite. */
 static km_expected finish(const struct job *job, const struct sum *sum)
 {
-    const double k = (double)sum->terms, value = (double)sum->value, magnitude = (double)sum->magnitude;
-    const double g = sum->terms < TABLED_LENGTHS ? job->growth[sum->terms] : growth(job->precision, sum->terms);
-    const double own_error = (k + 1) * (double)LDBL_EPSILON * magnitude + DBL_EPSILON / 2 * fabs(value);
+    const double k = (double)sum->terms, value = (double)sum->value,
+                 magnitude = (double)sum->magnitude;
+    const double g =
+        sum->terms < TABLED_LENGTHS ? job->growth[sum->terms] : growth(job->precision, sum->terms);
+    const double own_error =
+        (k + 1) * (double)LDBL_EPSILON * magnitude + DBL_EPSILON / 2 * fabs(value);
     if (!(magnitude * (1 + g) <= job->precision->largest))
         return (km_expected){value, INFINITY};
-    return (km_expected){value, g * magnitude + 2 * k * job->precision->smallest * (1 + g) + sum->subnormal + own_error};
+    return (km_expected){value, g * magnitude + 2 * k * job->precision->smallest * (1 + g) +
+                                    sum->subnormal + own_error};
 }
 
 static void compute_rows(void *context, int64_t begin, int64_t end)
@@ -96,14 +101,18 @@ static int64_t longest_seen_row(const km_precision *precision)
 
 static bool is_long(const struct job *job, int64_t row)
 {
-    return job->matrix->row_offsets[row + 1] - job->matrix->row_offsets[row] > longest_seen_row(job->precision);
+    return job->matrix->row_offsets[row + 1] - job->matrix->row_offsets[row] >
+           longest_seen_row(job->precision);
 }
 
 static void summarize(const struct job *job, struct km_spmv_summary *summary)
 {
     const km_matrix *matrix = job->matrix;
     const km_matrix_statistics statistics = km_matrix_describe(matrix);
-    *summary = (struct km_spmv_summary){.rows = matrix->rows, .cols = matrix->cols, .nnz = matrix->nnz, .empty_rows = statistics.empty_rows};
+    *summary = (struct km_spmv_summary){.rows = matrix->rows,
+                                        .cols = matrix->cols,
+                                        .nnz = matrix->nnz,
+                                        .empty_rows = statistics.empty_rows};
     if (statistics.row_max <= longest_seen_row(job->precision))
         return;
     for (int64_t row = 0; row < matrix->rows; row++)
@@ -114,7 +123,8 @@ static void summarize(const struct job *job, struct km_spmv_summary *summary)
     summary->capped = statistics.row_max / MOST_PROBES > longest_seen_row(job->precision);
 }
 
-static const char *array_name(const char *member, const km_precision *precision, char name[NAME_BYTES])
+static const char *array_name(const char *member, const km_precision *precision,
+                              char name[NAME_BYTES])
 {
     (void)snprintf(name, NAME_BYTES, "%s.%s", member, precision->name);
     return name;
@@ -124,7 +134,9 @@ static km_status create_arrays(struct job *job, km_store *store, km_error *error
 {
     char name[NAME_BYTES];
     km_spmv_reference *reference = &job->reference;
-#define CREATE(member, count, size) KM_TRY(store->create(store, array_name(#member, job->precision, name), (uint64_t)(count) * (size), (void **)&reference->member, error))
+#define CREATE(member, count, size)                                                                \
+    KM_TRY(store->create(store, array_name(#member, job->precision, name),                         \
+                         (uint64_t)(count) * (size), (void **)&reference->member, error))
     CREATE(summary, 1, sizeof *reference->summary);
     summarize(job, reference->summary);
     const struct km_spmv_summary *summary = reference->summary;
@@ -140,8 +152,10 @@ static km_status create_arrays(struct job *job, km_store *store, km_error *error
 km_spmv_reference km_spmv_find_reference(const km_store *store, const km_precision *precision)
 {
     char name[NAME_BYTES];
-#define FIND(member) .member = (void *)store->find(store, array_name(#member, precision, name), NULL)
-    return (km_spmv_reference){FIND(summary), FIND(values), FIND(x), FIND(y), FIND(classes), FIND(long_rows), FIND(probed)};
+#define FIND(member)                                                                               \
+    .member = (void *)store->find(store, array_name(#member, precision, name), NULL)
+    return (km_spmv_reference){FIND(summary), FIND(values),    FIND(x),     FIND(y),
+                               FIND(classes), FIND(long_rows), FIND(probed)};
 }
 
 static void prepare_probes(struct job *job)
@@ -156,7 +170,8 @@ static void prepare_probes(struct job *job)
     km_parallel_for(reference->summary->long_rows, 16, probe_rows, job);
 }
 
-km_status km_spmv_store_reference(const km_matrix *matrix, const km_precision *precision, km_store *store, km_error *error)
+km_status km_spmv_store_reference(const km_matrix *matrix, const km_precision *precision,
+                                  km_store *store, km_error *error)
 {
     struct job job = {.matrix = matrix, .precision = precision};
     for (int64_t terms = 0; terms < TABLED_LENGTHS; terms++)
@@ -169,6 +184,9 @@ km_status km_spmv_store_reference(const km_matrix *matrix, const km_precision *p
         prepare_probes(&job);
     for (int64_t row = 0; row < matrix->rows && !*summary->refusal; row++)
         if (!isfinite(job.reference.y[row].bound))
-            (void)snprintf(summary->refusal, sizeof summary->refusal, "the values or the sum of row %lld are not finite in %s; 'values: random' measures the pattern", (long long)row + 1, precision->name);
+            (void)snprintf(summary->refusal, sizeof summary->refusal,
+                           "the values or the sum of row %lld are not finite in %s; 'values: "
+                           "random' measures the pattern",
+                           (long long)row + 1, precision->name);
     return KM_OK;
 }

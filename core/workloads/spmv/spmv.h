@@ -16,7 +16,7 @@ typedef struct km_spmv_reference {
         uint32_t probes;
         bool capped;       /* there are too few probes to make up for that */
         char refusal[200]; /* why the matrix does not fit this precision, or "" */
-    } *summary;
+    } * summary;
     void *values, *x;
     km_expected *y;
     uint8_t *classes; /* of each column: the one probe in which x is not 0 there */
@@ -29,7 +29,8 @@ km_status km_spmv_load(const km_input *input, km_matrix *matrix, km_error *error
 /* What to tell the user about a matrix with `real_part`. */
 extern const char km_spmv_complex_warning[];
 
-km_status km_spmv_store_reference(const km_matrix *matrix, const km_precision *precision, km_store *store, km_error *error);
+km_status km_spmv_store_reference(const km_matrix *matrix, const km_precision *precision,
+                                  km_store *store, km_error *error);
 km_spmv_reference km_spmv_find_reference(const km_store *store, const km_precision *precision);
 /* The x of a trial, before any probe's mask. */
 void km_spmv_draw_x(const km_precision *precision, uint32_t trial, int64_t cols, void *x);

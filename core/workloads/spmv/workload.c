@@ -19,7 +19,8 @@ const char km_spmv_complex_warning[] = "the matrix is complex; kmeter takes its 
 
 km_status km_spmv_load(const km_input *input, km_matrix *matrix, km_error *error)
 {
-    return input->path ? km_matrix_read(input->path, matrix, error) : km_matrix_generate(input->generator, input->keys, matrix, error);
+    return input->path ? km_matrix_read(input->path, matrix, error)
+                       : km_matrix_generate(input->generator, input->keys, matrix, error);
 }
 
 static void identify(const km_matrix *matrix, km_store *store)
@@ -42,7 +43,8 @@ static void set_columns(const km_matrix *matrix, km_store *store)
     store->set_column(store, "gflops_2nnz", 2e-9 * (double)matrix->nnz);
 }
 
-static km_status store_copy(km_store *store, const char *name, const void *source, uint64_t bytes, km_error *error)
+static km_status store_copy(km_store *store, const char *name, const void *source, uint64_t bytes,
+                            km_error *error)
 {
     void *array = NULL;
     KM_TRY(store->create(store, name, bytes, &array, error));
@@ -50,7 +52,8 @@ static km_status store_copy(km_store *store, const char *name, const void *sourc
     return KM_OK;
 }
 
-static km_status store_matrix(const km_input *input, km_matrix *matrix, km_store *store, km_error *error)
+static km_status store_matrix(const km_input *input, km_matrix *matrix, km_store *store,
+                              km_error *error)
 {
     KM_TRY(km_spmv_load(input, matrix, error));
     if (input->path)
@@ -60,8 +63,10 @@ static km_status store_matrix(const km_input *input, km_matrix *matrix, km_store
         store->warn(store, "real_part", km_spmv_complex_warning);
     if (km_equal(input->values, "random"))
         km_matrix_randomize(matrix, 0x76);
-    KM_TRY(store_copy(store, "row_offsets", matrix->row_offsets, (uint64_t)(matrix->rows + 1) * sizeof(int64_t), error));
-    KM_TRY(store_copy(store, "columns", matrix->columns, (uint64_t)matrix->nnz * sizeof(int32_t), error));
+    KM_TRY(store_copy(store, "row_offsets", matrix->row_offsets,
+                      (uint64_t)(matrix->rows + 1) * sizeof(int64_t), error));
+    KM_TRY(store_copy(store, "columns", matrix->columns, (uint64_t)matrix->nnz * sizeof(int32_t),
+                      error));
     KM_EACH_LISTED(name, input->precisions)
         KM_TRY(km_spmv_store_reference(matrix, km_precision_named(*name), store, error));
     return KM_OK;
@@ -83,7 +88,11 @@ static km_status open_problem(const km_store *store, km_problem *problem, km_err
     if (*summary->refusal)
         return KM_FAIL(error, KM_UNSUPPORTED, "%s", summary->refusal);
     struct opened *opened = km_alloc(1, sizeof *opened);
-    *opened = (struct opened){{sizeof(km_spmv), precision->bytes, summary->rows, summary->cols, summary->nnz, store->find(store, "row_offsets", NULL), store->find(store, "columns", NULL), reference.values}, precision, reference};
+    *opened = (struct opened){{sizeof(km_spmv), precision->bytes, summary->rows, summary->cols,
+                               summary->nnz, store->find(store, "row_offsets", NULL),
+                               store->find(store, "columns", NULL), reference.values},
+                              precision,
+                              reference};
     problem->state = opened;
     problem->data = &opened->matrix;
     problem->probes = summary->probes;
@@ -93,7 +102,9 @@ static km_status open_problem(const km_store *store, km_problem *problem, km_err
     problem->output_bytes = (uint64_t)summary->rows * precision->bytes;
     problem->flops = (double)(2 * summary->nnz - (summary->rows - summary->empty_rows));
     /* Every kernel is charged with CSR's bytes, so that rates compare across formats. */
-    problem->bytes = (double)summary->nnz * (precision->bytes + 4) + 4 * (double)(summary->rows + 1) + (double)(problem->input_bytes + problem->output_bytes);
+    problem->bytes = (double)summary->nnz * (precision->bytes + 4) +
+                     4 * (double)(summary->rows + 1) +
+                     (double)(problem->input_bytes + problem->output_bytes);
     return KM_OK;
 }
 
@@ -108,10 +119,14 @@ static void fill(const km_problem *problem, uint32_t trial, void *input)
         memcpy(input, reference.x, problem->input_bytes);
     else
         for (int64_t column = 0; column < opened->matrix.cols; column++)
-            km_put(&precision, input, column, reference.classes[column] == trial - KM_TRIAL_FIRST_PROBE ? km_load(&precision, reference.x, column) : 0);
+            km_put(&precision, input, column,
+                   reference.classes[column] == trial - KM_TRIAL_FIRST_PROBE
+                       ? km_load(&precision, reference.x, column)
+                       : 0);
 }
 
-static km_status judge(const km_problem *problem, uint32_t trial, const void *output, double *error_ratio, km_error *error)
+static km_status judge(const km_problem *problem, uint32_t trial, const void *output,
+                       double *error_ratio, km_error *error)
 {
     const struct opened *opened = problem->state;
     const km_spmv_reference *reference = &opened->reference;
@@ -120,9 +135,12 @@ static km_status judge(const km_problem *problem, uint32_t trial, const void *ou
     km_tally tally = {0};
     for (int64_t i = 0; i < count; i++) {
         const int64_t row = probe ? reference->long_rows[i] : i;
-        km_tally_add(&tally, row, km_load(opened->precision, output, row), probe ? reference->probed[i * problem->probes + trial - KM_TRIAL_FIRST_PROBE] : reference->y[row]);
+        km_tally_add(&tally, row, km_load(opened->precision, output, row),
+                     probe ? reference->probed[i * problem->probes + trial - KM_TRIAL_FIRST_PROBE]
+                           : reference->y[row]);
     }
-    return km_tally_verdict(&tally, probe ? "with x masked to probe the long rows, y" : "y", count, error_ratio, error);
+    return km_tally_verdict(&tally, probe ? "with x masked to probe the long rows, y" : "y", count,
+                            error_ratio, error);
 }
 
 static void close_problem(km_problem *problem)
@@ -130,7 +148,11 @@ static void close_problem(km_problem *problem)
     free(problem->state);
 }
 
-#define COLUMN(kind, name, help) &(const km_column){sizeof(km_column), kind, name, help}
+#define COLUMN(kind, name, help)                                                                   \
+    &(const km_column)                                                                             \
+    {                                                                                              \
+        sizeof(km_column), kind, name, help                                                        \
+    }
 
 static const km_column *const columns[] = {
     COLUMN(KM_TRAIT, "rows", "rows of the matrix"),
@@ -144,11 +166,33 @@ static const km_column *const columns[] = {
 
 /* Sizes sit on and beside the edges of vectors, warps, tiles and 16-bit indices. */
 static const char *const conformance[] = {
-    "ragged:rows=0,cols=0", "ragged:rows=0,cols=5", "ragged:rows=5,cols=0", "ragged:rows=70,cols=9,empty=100", "dense:n=1", "ragged:rows=1,cols=40", "ragged:rows=300,cols=1,empty=30",
-    "stencil7:n=3", "dense:n=32", "uniform:rows=31,per_row=33", "uniform:rows=65,per_row=3", "ragged:rows=37,cols=700,per_row=60", "ragged:rows=1025,cols=19,per_row=3",
-    "uniform:rows=256,per_row=8", "band:rows=2049,per_row=1,width=0", "ragged:rows=9000,cols=500,per_row=4,empty=97", "fem:n=5,dof=3", "fem:n=4,dof=2", "stencil27:n=11",
-    "ragged:rows=5,cols=2048,long_rows=2,long=2048", "ragged:rows=700,cols=5000,per_row=5,empty=20,long_rows=3,long=4097", "ragged:rows=1023,cols=65537,per_row=9,seed=2",
-    "ragged:rows=600,cols=300000,per_row=20,empty=5,seed=3", "rmat:scale=12,per_row=8", "ragged:rows=1,cols=100000,long_rows=1,long=100000", "band:rows=70001,per_row=2,width=300", NULL,
+    "ragged:rows=0,cols=0",
+    "ragged:rows=0,cols=5",
+    "ragged:rows=5,cols=0",
+    "ragged:rows=70,cols=9,empty=100",
+    "dense:n=1",
+    "ragged:rows=1,cols=40",
+    "ragged:rows=300,cols=1,empty=30",
+    "stencil7:n=3",
+    "dense:n=32",
+    "uniform:rows=31,per_row=33",
+    "uniform:rows=65,per_row=3",
+    "ragged:rows=37,cols=700,per_row=60",
+    "ragged:rows=1025,cols=19,per_row=3",
+    "uniform:rows=256,per_row=8",
+    "band:rows=2049,per_row=1,width=0",
+    "ragged:rows=9000,cols=500,per_row=4,empty=97",
+    "fem:n=5,dof=3",
+    "fem:n=4,dof=2",
+    "stencil27:n=11",
+    "ragged:rows=5,cols=2048,long_rows=2,long=2048",
+    "ragged:rows=700,cols=5000,per_row=5,empty=20,long_rows=3,long=4097",
+    "ragged:rows=1023,cols=65537,per_row=9,seed=2",
+    "ragged:rows=600,cols=300000,per_row=20,empty=5,seed=3",
+    "rmat:scale=12,per_row=8",
+    "ragged:rows=1,cols=100000,long_rows=1,long=100000",
+    "band:rows=70001,per_row=2,width=300",
+    NULL,
 };
 
 const km_workload km_spmv_workload = {
@@ -158,7 +202,11 @@ const km_workload km_spmv_workload = {
     .help = "y = Ax for a sparse matrix A",
     .precisions = km_precision_names,
     .values = (const char *const[]){"stored", "random", NULL},
-    .suffixes = (const char *const[]){KM_MATRIX_SUFFIXES(""), KM_MATRIX_SUFFIXES(".gz"), KM_MATRIX_SUFFIXES(".bz2"), KM_MATRIX_SUFFIXES(".xz"), KM_MATRIX_SUFFIXES(".zst"), KM_MATRIX_SUFFIXES(".zip"), ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".tar.zst", ".zip", NULL},
+    .suffixes =
+        (const char *const[]){KM_MATRIX_SUFFIXES(""), KM_MATRIX_SUFFIXES(".gz"),
+                              KM_MATRIX_SUFFIXES(".bz2"), KM_MATRIX_SUFFIXES(".xz"),
+                              KM_MATRIX_SUFFIXES(".zst"), KM_MATRIX_SUFFIXES(".zip"), ".tar",
+                              ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".tar.zst", ".zip", NULL},
     .generators = km_matrix_generators,
     .columns = columns,
     .conformance = conformance,

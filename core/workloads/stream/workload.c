@@ -15,14 +15,18 @@ static const char *const operation_names[] = {"copy", "scale", "add", "triad", "
 static const struct operation {
     int reads, writes, flops;
 } operations[] = {
-    [KM_STREAM_COPY] = {1, 1, 0}, [KM_STREAM_SCALE] = {1, 1, 1}, [KM_STREAM_ADD] = {2, 1, 1}, [KM_STREAM_TRIAD] = {2, 1, 2}, [KM_STREAM_DOT] = {2, 0, 2},
+    [KM_STREAM_COPY] = {1, 1, 0},  [KM_STREAM_SCALE] = {1, 1, 1}, [KM_STREAM_ADD] = {2, 1, 1},
+    [KM_STREAM_TRIAD] = {2, 1, 2}, [KM_STREAM_DOT] = {2, 0, 2},
 };
 
 static km_status prepare(const km_input *input, km_store *store, km_error *error)
 {
     km_stream *stream = NULL;
     KM_TRY(store->create(store, "stream", sizeof *stream, (void **)&stream, error));
-    *stream = (km_stream){.size = sizeof *stream, .operation = (uint32_t)km_number(input->keys, "op"), .elements = (int64_t)km_number(input->keys, "elements"), .scalar = 3};
+    *stream = (km_stream){.size = sizeof *stream,
+                          .operation = (uint32_t)km_number(input->keys, "op"),
+                          .elements = (int64_t)km_number(input->keys, "elements"),
+                          .scalar = 3};
     if (operations[stream->operation].reads == 2)
         stream->c_offset = (stream->elements + 63) / 64 * 64;
     store->set_column(store, "elements", (double)stream->elements);
@@ -39,9 +43,11 @@ static km_status open_problem(const km_store *store, km_problem *problem, km_err
     problem->data = problem->state = stream;
     problem->probes = operation->writes ? 0 : DOT_PROBES;
     problem->input_bytes = (uint64_t)(stream->c_offset + stream->elements) * stream->value_bytes;
-    problem->output_bytes = (uint64_t)(operation->writes ? stream->elements : 1) * stream->value_bytes;
+    problem->output_bytes =
+        (uint64_t)(operation->writes ? stream->elements : 1) * stream->value_bytes;
     problem->flops = (double)stream->elements * operation->flops;
-    problem->bytes = (double)stream->elements * (operation->reads + operation->writes) * stream->value_bytes;
+    problem->bytes =
+        (double)stream->elements * (operation->reads + operation->writes) * stream->value_bytes;
     return KM_OK;
 }
 
@@ -76,7 +82,8 @@ static inline km_expected expect(const km_stream *stream, double roundoff, doubl
     return (km_expected){first + second, 4 * roundoff * (fabs(first) + fabs(second))};
 }
 
-static km_status judge(const km_problem *problem, uint32_t trial, const void *output, double *error_ratio, km_error *error)
+static km_status judge(const km_problem *problem, uint32_t trial, const void *output,
+                       double *error_ratio, km_error *error)
 {
     const km_stream stream = *(const km_stream *)problem->data;
     const km_precision precision = *km_precision_named(problem->precision);
@@ -84,7 +91,9 @@ static km_status judge(const km_problem *problem, uint32_t trial, const void *ou
     km_tally tally = {0};
     if (stream.operation != KM_STREAM_DOT) {
         for (int64_t i = 0; i < stream.elements; i++)
-            km_tally_add(&tally, i, km_load(&precision, output, i), expect(&stream, precision.roundoff, draw(&stream, &b), stream.c_offset ? draw(&stream, &c) : 0));
+            km_tally_add(&tally, i, km_load(&precision, output, i),
+                         expect(&stream, precision.roundoff, draw(&stream, &b),
+                                stream.c_offset ? draw(&stream, &c) : 0));
         return km_tally_verdict(&tally, "a", stream.elements, error_ratio, error);
     }
     double sum = 0;
@@ -100,8 +109,19 @@ static void close_problem(km_problem *problem)
 }
 
 static const km_option *const keys[] = {
-    &(const km_option){.size = sizeof(km_option), .type = KM_CHOICE, .name = "op", .help = "the operation", .fallback = "*", .choices = operation_names},
-    &(const km_option){.size = sizeof(km_option), .type = KM_INTEGER, .name = "elements", .help = "of each array", .fallback = "33554432", .least = 1, .most = 0x1p32},
+    &(const km_option){.size = sizeof(km_option),
+                       .type = KM_CHOICE,
+                       .name = "op",
+                       .help = "the operation",
+                       .fallback = "*",
+                       .choices = operation_names},
+    &(const km_option){.size = sizeof(km_option),
+                       .type = KM_INTEGER,
+                       .name = "elements",
+                       .help = "of each array",
+                       .fallback = "33554432",
+                       .least = 1,
+                       .most = 0x1p32},
     NULL,
 };
 
@@ -111,9 +131,15 @@ const km_workload km_stream_workload = {
     .name = "stream",
     .help = "copy, scale, add, triad and dot over long arrays",
     .precisions = km_precision_names,
-    .generators = (const km_generator *const[]){&(const km_generator){sizeof(km_generator), 0, "stream", "arrays of seeded numbers", keys}, NULL},
-    .columns = (const km_column *const[]){&(const km_column){sizeof(km_column), KM_TRAIT, "elements", "of each array"}, NULL},
-    .conformance = (const char *const[]){"stream:elements=1", "stream:elements=1023", "stream:elements=300001", NULL},
+    .generators =
+        (const km_generator *const[]){&(const km_generator){sizeof(km_generator), 0, "stream",
+                                                            "arrays of seeded numbers", keys},
+                                      NULL},
+    .columns =
+        (const km_column *const[]){
+            &(const km_column){sizeof(km_column), KM_TRAIT, "elements", "of each array"}, NULL},
+    .conformance = (const char *const[]){"stream:elements=1", "stream:elements=1023",
+                                         "stream:elements=300001", NULL},
     .calibration = "stream:op=triad",
     .calibrates = KM_CALIBRATES_BANDWIDTH,
     .prepare = prepare,

@@ -13,7 +13,8 @@ static void copy_in_shares(const km_cpu_task *task, char *target, const char *so
 {
 #pragma omp parallel for if (bytes > PARALLEL_BYTES)
     for (int thread = 0; thread < task->threads; thread++) {
-        const int64_t first = km_share(task, thread, bytes, PAGE_BYTES), last = km_share(task, thread + 1, bytes, PAGE_BYTES);
+        const int64_t first = km_share(task, thread, bytes, PAGE_BYTES),
+                      last = km_share(task, thread + 1, bytes, PAGE_BYTES);
         if (source)
             memcpy(target + first, source + first, (size_t)(last - first));
         else
@@ -54,7 +55,8 @@ km_status km_cpu_task_setup(const km_case *request, km_setup *setup, km_error *e
     km_cpu_task *task = setup->state = calloc(1, sizeof *task);
     if (!task)
         return KM_FAIL(error, KM_OUT_OF_MEMORY, "the host has no memory left");
-    *task = (km_cpu_task){.request = request, .value_bytes = strcmp(request->problem->precision, "f32") == 0 ? 4 : 8};
+    *task = (km_cpu_task){.request = request,
+                          .value_bytes = strcmp(request->problem->precision, "f32") == 0 ? 4 : 8};
     KM_TRY(km_team_pin(request, &task->threads, error));
     task->input = km_cpu_copy(task, NULL, (int64_t)request->problem->input_bytes);
     task->output = km_cpu_copy(task, NULL, (int64_t)request->problem->output_bytes);
@@ -108,7 +110,8 @@ km_status km_cpu_task_write(void *state, uint32_t vector, const void *bytes, km_
     (void)error;
     const km_cpu_task *task = state;
     const km_problem *problem = task->request->problem;
-    copy_in_shares(task, vector == KM_INPUT ? task->input : task->output, bytes, (int64_t)(vector == KM_INPUT ? problem->input_bytes : problem->output_bytes));
+    copy_in_shares(task, vector == KM_INPUT ? task->input : task->output, bytes,
+                   (int64_t)(vector == KM_INPUT ? problem->input_bytes : problem->output_bytes));
     return KM_OK;
 }
 

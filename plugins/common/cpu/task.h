@@ -25,7 +25,8 @@ struct km_cpu_task {
     km_body *body;
     km_carry *carries; /* one a thread */
     bool carries_used;
-    km_status (*call)(km_cpu_task *task, km_error *error); /* a library that brings its own threads */
+    km_status (*call)(km_cpu_task *task,
+                      km_error *error); /* a library that brings its own threads */
     void (*close)(km_cpu_task *task);
 };
 
@@ -60,7 +61,12 @@ void km_cpu_task_teardown(void *state);
 km_status km_cpu_task_write(void *state, uint32_t vector, const void *bytes, km_error *error);
 km_status km_cpu_task_evict(void *state, km_error *error);
 
-#define KM_CPU_KERNEL(workload_name, version, builder, ...) \
-    {.size = sizeof(km_kernel), .workload = (workload_name), .workload_version = (version), .precisions = km_both_precisions, .data = &(const km_cpu_kernel){builder}, \
-     .setup = km_cpu_task_setup, .run = km_cpu_task_run, .verify = km_cpu_task_verify, .teardown = km_cpu_task_teardown, .write = km_cpu_task_write, .evict = km_cpu_task_evict, __VA_ARGS__}
+#define KM_CPU_KERNEL(workload_name, version, builder, ...)                                        \
+    {                                                                                              \
+        .size = sizeof(km_kernel), .workload = (workload_name), .workload_version = (version),     \
+        .precisions = km_both_precisions, .data = &(const km_cpu_kernel){builder},                 \
+        .setup = km_cpu_task_setup, .run = km_cpu_task_run, .verify = km_cpu_task_verify,          \
+        .teardown = km_cpu_task_teardown, .write = km_cpu_task_write, .evict = km_cpu_task_evict,  \
+        __VA_ARGS__                                                                                \
+    }
 #define KM_CPU_SPMV(builder, ...) KM_CPU_KERNEL("spmv", KM_SPMV_VERSION, builder, __VA_ARGS__)

@@ -7,7 +7,9 @@
 
 enum { MOST_THREADS = 4096 };
 
-const km_option km_threads_option = KM_INTEGER_OPTION("threads", "0", 0, MOST_THREADS, "0 is OMP_NUM_THREADS, or else one for each allowed core", "1", "2", "7");
+const km_option km_threads_option =
+    KM_INTEGER_OPTION("threads", "0", 0, MOST_THREADS,
+                      "0 is OMP_NUM_THREADS, or else one for each allowed core", "1", "2", "7");
 const char *const km_isa_names[] = {"portable", "avx2", "avx512", "best", NULL};
 
 struct processors {
@@ -22,7 +24,8 @@ struct processors {
 km_isa km_best_isa(void)
 {
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq"))
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+        __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq"))
         return KM_AVX512;
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
         return KM_AVX2;
@@ -37,8 +40,10 @@ static void order_cpus(struct processors *found)
     found->cores = (int)hwloc_get_nbobjs_by_depth(topology, depth);
     for (unsigned rank = 0, before = ~0U; before != (unsigned)found->count; rank++) {
         before = (unsigned)found->count;
-        for (hwloc_obj_t core = NULL; (core = hwloc_get_next_obj_by_depth(topology, depth, core));) {
-            const struct hwloc_obj *cpu = hwloc_get_obj_inside_cpuset_by_type(topology, core->cpuset, HWLOC_OBJ_PU, rank);
+        for (hwloc_obj_t core = NULL;
+             (core = hwloc_get_next_obj_by_depth(topology, depth, core));) {
+            const struct hwloc_obj *cpu =
+                hwloc_get_obj_inside_cpuset_by_type(topology, core->cpuset, HWLOC_OBJ_PU, rank);
             if (cpu && found->count < MOST_THREADS)
                 found->order[found->count++] = cpu->os_index;
         }
@@ -49,7 +54,8 @@ static void measure_caches(struct processors *found)
 {
     found->private_cache_bytes = 512 << 10;
     for (hwloc_obj_type_t type = HWLOC_OBJ_L2CACHE; type <= HWLOC_OBJ_L4CACHE; type++)
-        for (hwloc_obj_t cache = NULL; (cache = hwloc_get_next_obj_by_type(found->topology, type, cache));) {
+        for (hwloc_obj_t cache = NULL;
+             (cache = hwloc_get_next_obj_by_type(found->topology, type, cache));) {
             found->cache_bytes += (int64_t)cache->attr->cache.size;
             if (type == HWLOC_OBJ_L2CACHE && cache->attr->cache.size)
                 found->private_cache_bytes = (int64_t)cache->attr->cache.size;
@@ -67,7 +73,10 @@ km_status km_cpu_open(uint32_t index, void **device, km_error *error)
     /* hwloc's plugins would load OpenCL and X11 into a process that times the CPU. */
     (void)setenv("HWLOC_PLUGINS_PATH", "/nonexistent", 0);
     hwloc_bitmap_t allowed = hwloc_bitmap_alloc();
-    const bool failed = hwloc_topology_init(&found.topology) || hwloc_topology_load(found.topology) || hwloc_bitmap_list_sscanf(allowed, km_services->allowed_cpus) || hwloc_topology_restrict(found.topology, allowed, HWLOC_RESTRICT_FLAG_REMOVE_CPULESS);
+    const bool failed =
+        hwloc_topology_init(&found.topology) || hwloc_topology_load(found.topology) ||
+        hwloc_bitmap_list_sscanf(allowed, km_services->allowed_cpus) ||
+        hwloc_topology_restrict(found.topology, allowed, HWLOC_RESTRICT_FLAG_REMOVE_CPULESS);
     hwloc_bitmap_free(allowed);
     if (failed)
         return KM_FAIL(error, KM_ERROR, "hwloc cannot find the CPUs %s", km_services->allowed_cpus);
@@ -89,7 +98,9 @@ static int default_threads(const struct processors *processors)
         (void)fclose(file);
     }
     const long quota = strtol(text, &period, 10), length = strtol(period, NULL, 10);
-    return quota > 0 && length > 0 ? (int)KM_LESSER(KM_GREATER(quota / length, 1), processors->cores) : processors->cores;
+    return quota > 0 && length > 0
+               ? (int)KM_LESSER(KM_GREATER(quota / length, 1), processors->cores)
+               : processors->cores;
 }
 
 km_status km_cpu_describe(km_inventory *inventory, km_error *error)
@@ -102,8 +113,10 @@ km_status km_cpu_describe(km_inventory *inventory, km_error *error)
     inventory->add_device(inventory, &(km_device){sizeof(km_device), 0, "cpu", NULL, "cpu"});
     inventory->add_device_fact(inventory, "isa", km_isa_names[km_best_isa()]);
     km_add_fact(inventory, inventory->add_device_fact, "cores", "%d", processors->cores);
-    km_add_fact(inventory, inventory->add_device_fact, "default_threads", "%d", default_threads(processors));
-    km_add_fact(inventory, inventory->add_device_fact, "cache", "%lld MiB", (long long)processors->cache_bytes >> 20);
+    km_add_fact(inventory, inventory->add_device_fact, "default_threads", "%d",
+                default_threads(processors));
+    km_add_fact(inventory, inventory->add_device_fact, "cache", "%lld MiB",
+                (long long)processors->cache_bytes >> 20);
     return KM_OK;
 }
 
@@ -116,16 +129,24 @@ km_status km_team_pin(const km_case *task, int *threads, km_error *error)
 {
     const struct processors *processors = task->device;
     int pinned = 0;
-    *threads = km_option_of(task, "threads") ? km_option_of(task, "threads") : default_threads(processors);
+    *threads =
+        km_option_of(task, "threads") ? km_option_of(task, "threads") : default_threads(processors);
     omp_set_dynamic(0);
     omp_set_num_threads(*threads);
 #pragma omp parallel reduction(+ : pinned)
     {
         hwloc_bitmap_t cpu = hwloc_bitmap_alloc();
-        pinned += hwloc_bitmap_only(cpu, processors->order[omp_get_thread_num() % processors->count]) == 0 && hwloc_set_cpubind(processors->topology, cpu, HWLOC_CPUBIND_THREAD) == 0;
+        pinned += hwloc_bitmap_only(
+                      cpu, processors->order[omp_get_thread_num() % processors->count]) == 0 &&
+                  hwloc_set_cpubind(processors->topology, cpu, HWLOC_CPUBIND_THREAD) == 0;
         hwloc_bitmap_free(cpu);
     }
-    return pinned == *threads ? KM_OK : KM_FAIL(error, KM_UNAVAILABLE, "only %d of %d threads could be started and pinned; is OMP_THREAD_LIMIT set?", pinned, *threads);
+    return pinned == *threads
+               ? KM_OK
+               : KM_FAIL(
+                     error, KM_UNAVAILABLE,
+                     "only %d of %d threads could be started and pinned; is OMP_THREAD_LIMIT set?",
+                     pinned, *threads);
 }
 
 km_status km_team_evict(const km_case *task, km_error *error)

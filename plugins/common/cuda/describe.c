@@ -5,7 +5,8 @@
 
 enum { GROUP = 256 };
 
-const char *const km_gpu_variables[] = {"CUDA_*", "CUSPARSE_*", "NVIDIA_VISIBLE_DEVICES", "NVIDIA_TF32_OVERRIDE", NULL};
+const char *const km_gpu_variables[] = {"CUDA_*", "CUSPARSE_*", "NVIDIA_VISIBLE_DEVICES",
+                                        "NVIDIA_TF32_OVERRIDE", NULL};
 
 static km_status count_devices(int *count, km_error *error)
 {
@@ -15,10 +16,17 @@ static km_status count_devices(int *count, km_error *error)
     if (outcome == cudaSuccess)
         return KM_OK;
     if (!driver)
-        return KM_FAIL(error, KM_UNAVAILABLE, "no NVIDIA driver was found (libcuda.so.1); CUDA needs an NVIDIA GPU and its driver");
+        return KM_FAIL(
+            error, KM_UNAVAILABLE,
+            "no NVIDIA driver was found (libcuda.so.1); CUDA needs an NVIDIA GPU and its driver");
     if (outcome == cudaErrorInsufficientDriver)
-        return KM_FAIL(error, KM_UNAVAILABLE, "the driver supports CUDA %d.%d and the plugin was built with %d.%d; upgrade the driver, or rebuild with an older toolkit", driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
-    return KM_FAIL(error, KM_UNAVAILABLE, "%s; check nvidia-smi and CUDA_VISIBLE_DEVICES", cudaGetErrorString(outcome));
+        return KM_FAIL(error, KM_UNAVAILABLE,
+                       "the driver supports CUDA %d.%d and the plugin was built with %d.%d; "
+                       "upgrade the driver, or rebuild with an older toolkit",
+                       driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000,
+                       CUDART_VERSION % 1000 / 10);
+    return KM_FAIL(error, KM_UNAVAILABLE, "%s; check nvidia-smi and CUDA_VISIBLE_DEVICES",
+                   cudaGetErrorString(outcome));
 }
 
 static km_status add_device(km_inventory *inventory, int index, km_error *error)
@@ -26,22 +34,29 @@ static km_status add_device(km_inventory *inventory, int index, km_error *error)
     struct cudaDeviceProp properties;
     KM_CUDA_TRY(cudaGetDeviceProperties(&properties, index), error);
     const km_uuid_text uuid = km_gpu_uuid_text((const unsigned char *)properties.uuid.bytes);
-    inventory->add_device(inventory, &(km_device){sizeof(km_device), 0, "gpu", properties.name, uuid.text});
+    inventory->add_device(inventory,
+                          &(km_device){sizeof(km_device), 0, "gpu", properties.name, uuid.text});
     km_add_nvml_facts(inventory, uuid.text);
-    km_add_fact(inventory, inventory->add_device_fact, "compute_capability", "%d.%d", properties.major, properties.minor);
-    km_add_fact(inventory, inventory->add_device_fact, "units", "%d", properties.multiProcessorCount);
-    km_add_fact(inventory, inventory->add_device_fact, "cache", "%d MiB", properties.l2CacheSize >> 20);
-    km_add_fact(inventory, inventory->add_device_fact, "memory", "%zu GiB", properties.totalGlobalMem >> 30);
+    km_add_fact(inventory, inventory->add_device_fact, "compute_capability", "%d.%d",
+                properties.major, properties.minor);
+    km_add_fact(inventory, inventory->add_device_fact, "units", "%d",
+                properties.multiProcessorCount);
+    km_add_fact(inventory, inventory->add_device_fact, "cache", "%d MiB",
+                properties.l2CacheSize >> 20);
+    km_add_fact(inventory, inventory->add_device_fact, "memory", "%zu GiB",
+                properties.totalGlobalMem >> 30);
     return KM_OK;
 }
 
 km_status km_gpu_describe(km_inventory *inventory, km_error *error)
 {
     int count = 0, driver = 0;
-    km_add_fact(inventory, inventory->add_fact, "cuda_toolkit", "%d.%d", CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
+    km_add_fact(inventory, inventory->add_fact, "cuda_toolkit", "%d.%d", CUDART_VERSION / 1000,
+                CUDART_VERSION % 1000 / 10);
     KM_TRY(count_devices(&count, error));
     KM_CUDA_TRY(cudaDriverGetVersion(&driver), error);
-    km_add_fact(inventory, inventory->add_fact, "cuda_driver", "%d.%d", driver / 1000, driver % 1000 / 10);
+    km_add_fact(inventory, inventory->add_fact, "cuda_driver", "%d.%d", driver / 1000,
+                driver % 1000 / 10);
     for (int index = 0; index < count; index++)
         KM_TRY(add_device(inventory, index, error));
     return KM_OK;
@@ -51,9 +66,15 @@ static km_status start(km_cuda *cuda, km_error *error)
 {
     int local_bytes = 0, cache_bytes = 0;
     KM_CUDA_TRY(cudaSetDevice(cuda->index), error);
-    KM_CUDA_TRY(cudaDeviceGetAttribute(&cuda->gpu.units, cudaDevAttrMultiProcessorCount, cuda->index), error);
-    KM_CUDA_TRY(cudaDeviceGetAttribute(&cuda->gpu.largest_group, cudaDevAttrMaxThreadsPerBlock, cuda->index), error);
-    KM_CUDA_TRY(cudaDeviceGetAttribute(&local_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, cuda->index), error);
+    KM_CUDA_TRY(
+        cudaDeviceGetAttribute(&cuda->gpu.units, cudaDevAttrMultiProcessorCount, cuda->index),
+        error);
+    KM_CUDA_TRY(cudaDeviceGetAttribute(&cuda->gpu.largest_group, cudaDevAttrMaxThreadsPerBlock,
+                                       cuda->index),
+                error);
+    KM_CUDA_TRY(
+        cudaDeviceGetAttribute(&local_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, cuda->index),
+        error);
     KM_CUDA_TRY(cudaDeviceGetAttribute(&cache_bytes, cudaDevAttrL2CacheSize, cuda->index), error);
     cuda->gpu.local_bytes = local_bytes;
     cuda->gpu.cache_bytes = cache_bytes;
@@ -67,6 +88,7 @@ km_status km_gpu_open(uint32_t index, void **device, km_error *error)
     km_cuda *cuda = *device = calloc(1, sizeof *cuda);
     if (!cuda)
         return KM_FAIL(error, KM_OUT_OF_MEMORY, "the host has no memory left");
-    *cuda = (km_cuda){.gpu = {.groups_can_meet = true, .has_wide_atomics = true, .group = GROUP}, .index = (int)index};
+    *cuda = (km_cuda){.gpu = {.groups_can_meet = true, .has_wide_atomics = true, .group = GROUP},
+                      .index = (int)index};
     return start(cuda, error);
 }

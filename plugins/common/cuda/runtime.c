@@ -17,9 +17,14 @@ km_status km_cuda_status(cudaError_t outcome, const char *call, km_error *error)
     if (outcome == cudaSuccess)
         return KM_OK;
     (void)cudaGetLastError();
-    const bool unbuilt = outcome == cudaErrorNoKernelImageForDevice || outcome == cudaErrorUnsupportedPtxVersion;
-    const km_status status = outcome == cudaErrorMemoryAllocation ? KM_OUT_OF_MEMORY : unbuilt || outcome == cudaErrorDevicesUnavailable ? KM_UNAVAILABLE : KM_ERROR;
-    return KM_FAIL(error, status, "%.*s: %s%s", (int)strcspn(call, "("), call, cudaGetErrorString(outcome), unbuilt ? "; rebuild with -DCMAKE_CUDA_ARCHITECTURES=native" : "");
+    const bool unbuilt =
+        outcome == cudaErrorNoKernelImageForDevice || outcome == cudaErrorUnsupportedPtxVersion;
+    const km_status status = outcome == cudaErrorMemoryAllocation                ? KM_OUT_OF_MEMORY
+                             : unbuilt || outcome == cudaErrorDevicesUnavailable ? KM_UNAVAILABLE
+                                                                                 : KM_ERROR;
+    return KM_FAIL(error, status, "%.*s: %s%s", (int)strcspn(call, "("), call,
+                   cudaGetErrorString(outcome),
+                   unbuilt ? "; rebuild with -DCMAKE_CUDA_ARCHITECTURES=native" : "");
 }
 
 km_status km_gpu_select(km_gpu *gpu, uint32_t value_bytes, km_error *error)
@@ -39,13 +44,15 @@ void km_gpu_free(void *buffer)
     (void)cudaFree(buffer);
 }
 
-static km_status copy(const km_cuda *cuda, void *target, const void *source, uint64_t bytes, km_error *error)
+static km_status copy(const km_cuda *cuda, void *target, const void *source, uint64_t bytes,
+                      km_error *error)
 {
     KM_CUDA_TRY(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, cuda->stream), error);
     return km_cuda_status(cudaStreamSynchronize(cuda->stream), "cudaStreamSynchronize", error);
 }
 
-km_status km_gpu_write(km_gpu *gpu, void *buffer, const void *source, uint64_t bytes, km_error *error)
+km_status km_gpu_write(km_gpu *gpu, void *buffer, const void *source, uint64_t bytes,
+                       km_error *error)
 {
     return copy((km_cuda *)gpu, buffer, source, bytes, error);
 }
@@ -59,7 +66,8 @@ km_status km_gpu_read(km_gpu *gpu, void *buffer, void *target, uint64_t bytes, k
 km_status km_gpu_prepare(km_gpu *gpu, km_gpu_launch *launch, km_error *error)
 {
     const km_cuda_entry *entry = entries;
-    while (entry && !(entry->value_bytes == launch->value_bytes && strcmp(entry->name, launch->name) == 0))
+    while (entry &&
+           !(entry->value_bytes == launch->value_bytes && strcmp(entry->name, launch->name) == 0))
         entry = entry->next;
     if (!entry)
         return KM_FAIL(error, KM_ERROR, "the plugin has no CUDA kernel %s", launch->name);
@@ -70,7 +78,10 @@ km_status km_gpu_prepare(km_gpu *gpu, km_gpu_launch *launch, km_error *error)
     struct cudaFuncAttributes attributes;
     KM_CUDA_TRY(cudaFuncGetAttributes(&attributes, launch->kernel), error);
     launch->starts_early &= attributes.ptxVersion >= 90;
-    return km_cuda_status(cudaFuncSetAttribute(launch->kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, (int)gpu->local_bytes), "cudaFuncSetAttribute", error);
+    return km_cuda_status(cudaFuncSetAttribute(launch->kernel,
+                                               cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                               (int)gpu->local_bytes),
+                          "cudaFuncSetAttribute", error);
 }
 
 void km_gpu_release(km_gpu_launch *launch)
@@ -80,23 +91,31 @@ void km_gpu_release(km_gpu_launch *launch)
 
 static cudaError_t start(const km_cuda *cuda, km_gpu_launch *launch)
 {
-    const dim3 groups = {(unsigned)launch->groups, 1, 1}, threads = {(unsigned)launch->threads, 1, 1};
+    const dim3 groups = {(unsigned)launch->groups, 1, 1},
+               threads = {(unsigned)launch->threads, 1, 1};
 #if CUDART_VERSION >= 11080
-    cudaLaunchAttribute early = {.id = cudaLaunchAttributeProgrammaticStreamSerialization, .val.programmaticStreamSerializationAllowed = 1};
+    cudaLaunchAttribute early = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
+                                 .val.programmaticStreamSerializationAllowed = 1};
     if (launch->starts_early)
-        return cudaLaunchKernelExC(&(cudaLaunchConfig_t){groups, threads, (size_t)launch->local_bytes, cuda->stream, &early, 1}, launch->kernel, launch->addresses);
+        return cudaLaunchKernelExC(&(cudaLaunchConfig_t){groups, threads,
+                                                         (size_t)launch->local_bytes, cuda->stream,
+                                                         &early, 1},
+                                   launch->kernel, launch->addresses);
 #endif
-    return cudaLaunchKernel(launch->kernel, groups, threads, launch->addresses, (size_t)launch->local_bytes, cuda->stream);
+    return cudaLaunchKernel(launch->kernel, groups, threads, launch->addresses,
+                            (size_t)launch->local_bytes, cuda->stream);
 }
 
 static km_status enqueue(const km_cuda *cuda, km_gpu_work work, km_error *error)
 {
-    for (km_gpu_launch *launch = work.launches; launch < work.launches + work.launch_count; launch++)
+    for (km_gpu_launch *launch = work.launches; launch < work.launches + work.launch_count;
+         launch++)
         KM_TRY(km_cuda_status(start(cuda, launch), "cudaLaunchKernel", error));
     return work.enqueue ? work.enqueue(work.library, error) : KM_OK;
 }
 
-km_status km_gpu_run(km_gpu *gpu, km_gpu_work work, uint64_t iterations, double *device_ns, km_error *error)
+km_status km_gpu_run(km_gpu *gpu, km_gpu_work work, uint64_t iterations, double *device_ns,
+                     km_error *error)
 {
     const km_cuda *cuda = (km_cuda *)gpu;
     float elapsed_ms = 0;

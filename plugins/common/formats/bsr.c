@@ -3,7 +3,8 @@
 
 enum { SAMPLED_ROWS = 997 };
 
-/* Merges the rows of a row of blocks. Returns how many blocks it has; writes them if there is room. */
+/* Merges the rows of a row of blocks. Returns how many blocks it has; writes them if there is room.
+ */
 static int32_t merge_rows(const km_spmv *matrix, const km_bsr *bsr, int64_t block_row)
 {
     const int block = bsr->block, rows = (int)KM_LESSER(block, matrix->rows - block_row * block);
@@ -17,14 +18,17 @@ static int32_t merge_rows(const km_spmv *matrix, const km_bsr *bsr, int64_t bloc
                 least = KM_LESSER(least, matrix->columns[next[i]]);
         if (least == matrix->cols)
             return count;
-        const int64_t first = least / block * block, at = bsr->values ? bsr->offsets[block_row] + count : 0;
+        const int64_t first = least / block * block,
+                      at = bsr->values ? bsr->offsets[block_row] + count : 0;
         if (bsr->values)
             bsr->columns[at] = (int32_t)(least / block);
         for (int i = 0; i < block; i++)
             for (int j = 0; j < block; j++) {
-                const bool stored = i < rows && next[i] < offsets[i + 1] && matrix->columns[next[i]] == first + j;
+                const bool stored =
+                    i < rows && next[i] < offsets[i + 1] && matrix->columns[next[i]] == first + j;
                 if (bsr->values)
-                    km_place_value(matrix, stored ? next[i] : -1, bsr->values, (at * block + i) * block + j);
+                    km_place_value(matrix, stored ? next[i] : -1, bsr->values,
+                                   (at * block + i) * block + j);
                 next[i] += stored;
             }
     }
@@ -35,14 +39,18 @@ static int leanest_block(const km_spmv *matrix)
     int best = 2;
     double least_bytes = 0;
     for (int block = 2; block <= KM_LARGEST_BLOCK; block++) {
-        const int64_t all = km_divide_up(matrix->rows, block), sampled = KM_LESSER(all, SAMPLED_ROWS);
+        const int64_t all = km_divide_up(matrix->rows, block),
+                      sampled = KM_LESSER(all, SAMPLED_ROWS);
         double blocks = 0, entries = 0;
         for (int64_t i = 0; i < sampled; i++) {
             const int64_t block_row = i * all / sampled;
             blocks += merge_rows(matrix, &(km_bsr){.block = block}, block_row);
-            entries += (double)(matrix->row_offsets[KM_LESSER((block_row + 1) * block, matrix->rows)] - matrix->row_offsets[block_row * block]);
+            entries +=
+                (double)(matrix->row_offsets[KM_LESSER((block_row + 1) * block, matrix->rows)] -
+                         matrix->row_offsets[block_row * block]);
         }
-        const double bytes = blocks * (block * block * (double)matrix->value_bytes + 4) / KM_GREATER(entries, 1);
+        const double bytes =
+            blocks * (block * block * (double)matrix->value_bytes + 4) / KM_GREATER(entries, 1);
         if (block == 2 || bytes < least_bytes) {
             best = block;
             least_bytes = bytes;
@@ -55,7 +63,9 @@ km_status km_bsr_build(km_pool *pool, const km_case *task, int block, km_bsr *bs
 {
     const km_spmv *matrix = task->problem->data;
     block = block ? block : leanest_block(matrix);
-    *bsr = (km_bsr){.block = block, .block_rows = km_divide_up(matrix->rows, block), .block_cols = km_divide_up(matrix->cols, block)};
+    *bsr = (km_bsr){.block = block,
+                    .block_rows = km_divide_up(matrix->rows, block),
+                    .block_cols = km_divide_up(matrix->cols, block)};
     KM_TAKE(pool, bsr->offsets, bsr->block_rows + 1, error);
     bsr->offsets[0] = 0;
 #pragma omp parallel for if (matrix->nnz > KM_PARALLEL_ENTRIES)

@@ -3,7 +3,8 @@
 
 enum { ROW_ALIGNMENT = 32, MOST_HYB_WIDTH = 1024 };
 
-km_status km_coo_build(km_pool *pool, const km_spmv *matrix, int64_t skipped, km_coo *coo, km_error *error)
+km_status km_coo_build(km_pool *pool, const km_spmv *matrix, int64_t skipped, km_coo *coo,
+                       km_error *error)
 {
     *coo = (km_coo){0};
     for (int64_t row = 0; row < matrix->rows; row++)
@@ -12,7 +13,8 @@ km_status km_coo_build(km_pool *pool, const km_spmv *matrix, int64_t skipped, km
     KM_TAKE(pool, coo->columns, coo->count, error);
     KM_TAKE_SIZED(pool, coo->values, coo->count, matrix->value_bytes, error);
     for (int64_t row = 0, at = 0; row < matrix->rows; row++)
-        for (int64_t k = matrix->row_offsets[row] + skipped; k < matrix->row_offsets[row + 1]; k++, at++) {
+        for (int64_t k = matrix->row_offsets[row] + skipped; k < matrix->row_offsets[row + 1];
+             k++, at++) {
             coo->rows[at] = (int32_t)row;
             coo->columns[at] = matrix->columns[k];
             km_place_value(matrix, k, coo->values, at);
@@ -28,7 +30,8 @@ static int64_t row_at(const km_sell *sell, int64_t position)
 static int64_t slice_width(const km_spmv *matrix, const km_sell *sell, int64_t slice)
 {
     int64_t width = 0;
-    for (int64_t position = slice * sell->height; position < KM_LESSER((slice + 1) * sell->height, matrix->rows); position++)
+    for (int64_t position = slice * sell->height;
+         position < KM_LESSER((slice + 1) * sell->height, matrix->rows); position++)
         width = KM_GREATER(width, km_row_length(matrix, row_at(sell, position)));
     return width;
 }
@@ -36,15 +39,18 @@ static int64_t slice_width(const km_spmv *matrix, const km_sell *sell, int64_t s
 static void fill_position(const km_spmv *matrix, const km_sell *sell, int64_t position)
 {
     const int64_t slice = position / sell->height;
-    const int64_t *range = position < matrix->rows ? matrix->row_offsets + row_at(sell, position) : (const int64_t[]){0, 0};
-    for (int64_t k = range[0], at = sell->offsets[slice] + position % sell->height; at < sell->offsets[slice + 1]; k++, at += sell->height) {
+    const int64_t *range = position < matrix->rows ? matrix->row_offsets + row_at(sell, position)
+                                                   : (const int64_t[]){0, 0};
+    for (int64_t k = range[0], at = sell->offsets[slice] + position % sell->height;
+         at < sell->offsets[slice + 1]; k++, at += sell->height) {
         sell->columns[at] = k < range[1] ? matrix->columns[k] : -1;
         km_place_value(matrix, k < range[1] ? k : -1, sell->values, at);
     }
 }
 
 /* Expects the height and the order. With a `width` that is not negative, all slices have that. */
-static km_status build_slices(km_pool *pool, const km_case *task, int64_t width, km_sell *sell, km_error *error)
+static km_status build_slices(km_pool *pool, const km_case *task, int64_t width, km_sell *sell,
+                              km_error *error)
 {
     const km_spmv *matrix = task->problem->data;
     sell->slices = km_divide_up(matrix->rows, sell->height);
@@ -65,7 +71,8 @@ static km_status build_slices(km_pool *pool, const km_case *task, int64_t width,
     return KM_OK;
 }
 
-km_status km_sell_build(km_pool *pool, const km_case *task, int64_t height, int64_t window, km_sell *sell, km_error *error)
+km_status km_sell_build(km_pool *pool, const km_case *task, int64_t height, int64_t window,
+                        km_sell *sell, km_error *error)
 {
     *sell = (km_sell){.height = height};
     if (window > 1)
@@ -83,7 +90,8 @@ km_status km_ell_build(km_pool *pool, const km_case *task, km_sell *ell, km_erro
     return km_sell_build(pool, task, stride_of(task->problem->data), 1, ell, error);
 }
 
-km_status km_hyb_build(km_pool *pool, const km_case *task, km_sell *ell, km_coo *rest, km_error *error)
+km_status km_hyb_build(km_pool *pool, const km_case *task, km_sell *ell, km_coo *rest,
+                       km_error *error)
 {
     const km_spmv *matrix = task->problem->data;
     int64_t counts[MOST_HYB_WIDTH + 1] = {0}, width = MOST_HYB_WIDTH;
@@ -109,7 +117,8 @@ static int64_t number_diagonals(const km_spmv *matrix, int32_t *numbers)
     return count;
 }
 
-static km_status fill_diagonals(km_pool *pool, const km_case *task, int32_t *numbers, km_dia *dia, km_error *error)
+static km_status fill_diagonals(km_pool *pool, const km_case *task, int32_t *numbers, km_dia *dia,
+                                km_error *error)
 {
     const km_spmv *matrix = task->problem->data;
     *dia = (km_dia){.count = number_diagonals(matrix, numbers), .stride = stride_of(matrix)};
@@ -122,7 +131,8 @@ static km_status fill_diagonals(km_pool *pool, const km_case *task, int32_t *num
 #pragma omp parallel for if (matrix->nnz > KM_PARALLEL_ENTRIES)
     for (int64_t row = 0; row < matrix->rows; row++)
         for (int64_t d = 0, k = matrix->row_offsets[row]; d < dia->count; d++) {
-            const bool stored = k < matrix->row_offsets[row + 1] && matrix->columns[k] - row == dia->offsets[d];
+            const bool stored =
+                k < matrix->row_offsets[row + 1] && matrix->columns[k] - row == dia->offsets[d];
             km_place_value(matrix, stored ? k++ : -1, dia->values, d * dia->stride + row);
         }
     return KM_OK;

@@ -10,7 +10,8 @@ typedef struct km_coo {
 } km_coo;
 
 /* Takes what follows the first `skipped` entries of each row. */
-km_status km_coo_build(km_pool *pool, const km_spmv *matrix, int64_t skipped, km_coo *coo, km_error *error);
+km_status km_coo_build(km_pool *pool, const km_spmv *matrix, int64_t skipped, km_coo *coo,
+                       km_error *error);
 
 /* Slices of `height` rows, each stored column by column. ELL is a single slice. */
 typedef struct km_sell {
@@ -21,11 +22,13 @@ typedef struct km_sell {
     void *values;
 } km_sell;
 
-km_status km_sell_build(km_pool *pool, const km_case *task, int64_t height, int64_t window, km_sell *sell, km_error *error);
+km_status km_sell_build(km_pool *pool, const km_case *task, int64_t height, int64_t window,
+                        km_sell *sell, km_error *error);
 /* Both give `width` = slots / height. The second keeps a row's first entries, as many as a third
  * of the rows have, and leaves the rest for COO. */
 km_status km_ell_build(km_pool *pool, const km_case *task, km_sell *ell, km_error *error);
-km_status km_hyb_build(km_pool *pool, const km_case *task, km_sell *ell, km_coo *rest, km_error *error);
+km_status km_hyb_build(km_pool *pool, const km_case *task, km_sell *ell, km_coo *rest,
+                       km_error *error);
 
 typedef struct km_dia {
     int64_t count, stride;

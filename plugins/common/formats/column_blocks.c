@@ -29,9 +29,15 @@ static void cut(struct builder *builder, int64_t wanted)
     built->count = built->chunks = built->spread_count = built->most_slots = 0;
     builder->slot_entries = KM_GREATER(matrix->nnz / wanted / SHARES, LEAST_SLOT_ENTRIES);
     for (int64_t row = 0; row < matrix->rows; built->count++) {
-        km_column_block block = {(int32_t)row, 0, (int32_t)built->chunks, (int32_t)built->spread_count};
-        const int64_t done = matrix->row_offsets[row] + row, end = done + km_divide_up(matrix->nnz + matrix->rows - done, KM_GREATER(wanted - built->count, 1));
-        for (; row < matrix->rows && (!block.slots || matrix->row_offsets[row] + row + km_row_length(matrix, row) / 2 < end); row++) {
+        km_column_block block = {(int32_t)row, 0, (int32_t)built->chunks,
+                                 (int32_t)built->spread_count};
+        const int64_t done = matrix->row_offsets[row] + row,
+                      end = done + km_divide_up(matrix->nnz + matrix->rows - done,
+                                                KM_GREATER(wanted - built->count, 1));
+        for (; row < matrix->rows &&
+               (!block.slots ||
+                matrix->row_offsets[row] + row + km_row_length(matrix, row) / 2 < end);
+             row++) {
             const int64_t extras = extras_of(builder, row);
             if (block.slots + 1 + extras > builder->shape.slots)
                 break;
@@ -48,13 +54,15 @@ static void cut(struct builder *builder, int64_t wanted)
 }
 
 /* Gives each entry its slot, in the order of the rows. */
-static void assign_slots(const struct builder *builder, const km_column_block *block, uint16_t *slots)
+static void assign_slots(const struct builder *builder, const km_column_block *block,
+                         uint16_t *slots)
 {
     km_spread_row *spread = builder->built->spreads + block->first_spread;
     int32_t next_extra = block[1].first_row - block->first_row;
     for (int32_t row = block->first_row; row < block[1].first_row; row++) {
         const int32_t slot = row - block->first_row, extras = (int32_t)extras_of(builder, row);
-        for (int64_t k = 0, turn = 0; k < km_row_length(builder->matrix, row); k++, turn = turn == extras ? 0 : turn + 1)
+        for (int64_t k = 0, turn = 0; k < km_row_length(builder->matrix, row);
+             k++, turn = turn == extras ? 0 : turn + 1)
             *slots++ = (uint16_t)(turn ? next_extra + turn - 1 : slot);
         if (extras)
             *spread++ = (km_spread_row){slot, next_extra, extras, 0};
@@ -67,17 +75,20 @@ static bool fill_block(const struct builder *builder, const km_column_block *blo
 {
     const km_spmv *matrix = builder->matrix;
     const km_column_blocks *built = builder->built;
-    const int64_t first = matrix->row_offsets[block->first_row], count = matrix->row_offsets[block[1].first_row] - first;
+    const int64_t first = matrix->row_offsets[block->first_row],
+                  count = matrix->row_offsets[block[1].first_row] - first;
     uint16_t *slots = (uint16_t *)(room + 2 * count);
     assign_slots(builder, block, slots);
     for (int64_t i = 0; i < count; i++)
         room[i] = (uint64_t)matrix->columns[first + i] << 32 | (uint64_t)i;
     const uint64_t *sorted = km_radix_sort(room, room + count, count, (uint32_t)matrix->cols);
     uint32_t widest = 0;
-    for (int64_t i = 0, at = (int64_t)block->first_chunk * KM_CHUNK; i < km_round_up(count, KM_CHUNK); i++, at++) {
+    for (int64_t i = 0, at = (int64_t)block->first_chunk * KM_CHUNK;
+         i < km_round_up(count, KM_CHUNK); i++, at++) {
         if (i % KM_CHUNK == 0)
             built->bases[at / KM_CHUNK] = (int32_t)(sorted[i] >> 32);
-        const uint32_t offset = i < count ? (uint32_t)(sorted[i] >> 32) - (uint32_t)built->bases[at / KM_CHUNK] : 0;
+        const uint32_t offset =
+            i < count ? (uint32_t)(sorted[i] >> 32) - (uint32_t)built->bases[at / KM_CHUNK] : 0;
         built->indices[at] = offset << 16 | (i < count ? slots[(uint32_t)sorted[i]] : KM_NO_SLOT);
         built->high[at] = (uint16_t)(offset >> 16);
         km_place_value(matrix, i < count ? first + (uint32_t)sorted[i] : -1, built->values, at);
@@ -91,10 +102,13 @@ static km_status fill_blocks(const struct builder *builder, km_error *error)
     km_column_blocks *built = builder->built;
     km_pool scratch = {0};
     uint64_t *rooms = NULL;
-    const int64_t room = km_round_up(builder->most_entries * 9 / 4 + 1, 8), threads = KM_LESSER(omp_get_max_threads(), KM_GREATER(built->count, 1));
+    const int64_t room = km_round_up(builder->most_entries * 9 / 4 + 1, 8),
+                  threads = KM_LESSER(omp_get_max_threads(), KM_GREATER(built->count, 1));
     bool wide = false;
     KM_TAKE(&scratch, rooms, room * threads, error);
-#pragma omp parallel for reduction(| : wide) if (builder->matrix->nnz > KM_PARALLEL_ENTRIES && threads == omp_get_max_threads())
+#pragma omp parallel for reduction(|                                                               \
+                                   : wide) if (builder->matrix->nnz > KM_PARALLEL_ENTRIES &&       \
+                                               threads == omp_get_max_threads())
     for (int64_t i = 0; i < built->count; i++)
         wide |= fill_block(builder, &built->blocks[i], rooms + room * omp_get_thread_num());
     built->high = wide ? built->high : NULL;
@@ -102,7 +116,8 @@ static km_status fill_blocks(const struct builder *builder, km_error *error)
     return KM_OK;
 }
 
-km_status km_column_blocks_build(km_pool *pool, const km_spmv *matrix, km_column_shape shape, km_column_blocks *blocks, km_error *error)
+km_status km_column_blocks_build(km_pool *pool, const km_spmv *matrix, km_column_shape shape,
+                                 km_column_blocks *blocks, km_error *error)
 {
     struct builder builder = {.matrix = matrix, .shape = shape, .built = blocks};
     *blocks = (km_column_blocks){0};
@@ -113,7 +128,8 @@ km_status km_column_blocks_build(km_pool *pool, const km_spmv *matrix, km_column
         cut(&builder, wanted = km_round_up(blocks->count, shape.workers));
     KM_TAKE(pool, blocks->blocks, blocks->count + 1, error);
     cut(&builder, wanted);
-    blocks->blocks[blocks->count] = (km_column_block){(int32_t)matrix->rows, 0, (int32_t)blocks->chunks, (int32_t)blocks->spread_count};
+    blocks->blocks[blocks->count] = (km_column_block){
+        (int32_t)matrix->rows, 0, (int32_t)blocks->chunks, (int32_t)blocks->spread_count};
     KM_TAKE(pool, blocks->spreads, blocks->spread_count, error);
     KM_TAKE(pool, blocks->bases, blocks->chunks, error);
     KM_TAKE(pool, blocks->indices, blocks->chunks * KM_CHUNK, error);

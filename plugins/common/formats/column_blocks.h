@@ -32,4 +32,5 @@ typedef struct km_column_shape {
     bool spread;
 } km_column_shape;
 
-km_status km_column_blocks_build(km_pool *pool, const km_spmv *matrix, km_column_shape shape, km_column_blocks *blocks, km_error *error);
+km_status km_column_blocks_build(km_pool *pool, const km_spmv *matrix, km_column_shape shape,
+                                 km_column_blocks *blocks, km_error *error);

@@ -3,24 +3,42 @@
 
 #include <omp.h>
 
-const km_option km_max_padding_option = {sizeof(km_option), KM_REAL, "max_padding", "declines a matrix that would store more than this many values an entry", "3", 1, 1e9, NULL, KM_WORDS("300")};
-const km_option km_window_option = KM_INTEGER_OPTION("window", "1024", 1, 32768, "rows are sorted by length within windows of this many; 1 keeps their order", "1", "100");
+const km_option km_max_padding_option = {
+    sizeof(km_option),
+    KM_REAL,
+    "max_padding",
+    "declines a matrix that would store more than this many values an entry",
+    "3",
+    1,
+    1e9,
+    NULL,
+    KM_WORDS("300")};
+const km_option km_window_option = KM_INTEGER_OPTION(
+    "window", "1024", 1, 32768,
+    "rows are sorted by length within windows of this many; 1 keeps their order", "1", "100");
 
 km_status km_check_padding(const km_case *task, double slots, km_error *error)
 {
-    const double nnz = (double)((const km_spmv *)task->problem->data)->nnz, limit = km_number(task->settings, km_max_padding_option.name);
+    const double nnz = (double)((const km_spmv *)task->problem->data)->nnz,
+                 limit = km_number(task->settings, km_max_padding_option.name);
     if (slots <= limit * nnz)
         return KM_OK;
-    return KM_FAIL(error, KM_UNSUPPORTED, "padding would store %.1f values an entry, and max_padding is %g", slots / nnz, limit);
+    return KM_FAIL(error, KM_UNSUPPORTED,
+                   "padding would store %.1f values an entry, and max_padding is %g", slots / nnz,
+                   limit);
 }
 
 km_status km_check_offsets(int64_t count, km_error *error)
 {
     const int64_t overshoot = 1 << 20; /* by the last tile of a kernel */
-    return count < INT32_MAX - overshoot ? KM_OK : KM_FAIL(error, KM_UNSUPPORTED, "%lld items are beyond this kernel's 32-bit offsets", (long long)count);
+    return count < INT32_MAX - overshoot
+               ? KM_OK
+               : KM_FAIL(error, KM_UNSUPPORTED,
+                         "%lld items are beyond this kernel's 32-bit offsets", (long long)count);
 }
 
-km_status km_narrow_offsets(km_pool *pool, const km_spmv *matrix, int32_t **offsets, km_error *error)
+km_status km_narrow_offsets(km_pool *pool, const km_spmv *matrix, int32_t **offsets,
+                            km_error *error)
 {
     KM_TRY(km_check_offsets(matrix->nnz, error));
     KM_TAKE(pool, *offsets, matrix->rows + 1, error);
@@ -79,7 +97,8 @@ void km_sort_by_length(const km_spmv *matrix, int32_t *rows, int64_t count, uint
         rows[i] = (int32_t)sorted[i];
 }
 
-km_status km_order_rows(km_pool *pool, const km_spmv *matrix, int64_t window, int32_t **order, km_error *error)
+km_status km_order_rows(km_pool *pool, const km_spmv *matrix, int64_t window, int32_t **order,
+                        km_error *error)
 {
     km_pool scratch = {0};
     uint64_t *rooms = NULL;

@@ -27,7 +27,8 @@ extern const km_option km_max_padding_option, km_window_option;
 km_status km_check_padding(const km_case *task, double slots, km_error *error);
 /* Declines a count that 32-bit offsets cannot reach. */
 km_status km_check_offsets(int64_t count, km_error *error);
-km_status km_narrow_offsets(km_pool *pool, const km_spmv *matrix, int32_t **offsets, km_error *error);
+km_status km_narrow_offsets(km_pool *pool, const km_spmv *matrix, int32_t **offsets,
+                            km_error *error);
 
 /* The point at which `steps` of the merge of row ends and entries are done (Merrill and Garland
  * 2016). Equal steps give equal work, whatever the rows' lengths. */
@@ -42,4 +43,5 @@ uint64_t *km_radix_sort(uint64_t *items, uint64_t *spare, int64_t count, uint32_
 /* Longest first. `room` has two words a row. */
 void km_sort_by_length(const km_spmv *matrix, int32_t *rows, int64_t count, uint64_t *room);
 /* Lists the rows so that each run of `window` has its longest first. */
-km_status km_order_rows(km_pool *pool, const km_spmv *matrix, int64_t window, int32_t **order, km_error *error);
+km_status km_order_rows(km_pool *pool, const km_spmv *matrix, int64_t window, int32_t **order,
+                        km_error *error);

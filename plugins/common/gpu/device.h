@@ -9,10 +9,10 @@ enum { KM_MOST_ARGUMENTS = 16 };
 /* The start of each API's own struct. */
 typedef struct km_gpu {
     bool is_cpu;
-    bool groups_can_meet; /* within one launch, through global memory */
+    bool groups_can_meet;  /* within one launch, through global memory */
     bool has_wide_atomics; /* of 64 bits, in local memory */
-    int units;            /* that each run groups */
-    int group;            /* threads of an ordinary group: GROUP in the kernels */
+    int units;             /* that each run groups */
+    int group;             /* threads of an ordinary group: GROUP in the kernels */
     int largest_group;
     int64_t local_bytes; /* of one group, at most */
     int64_t cache_bytes; /* of the last level */
@@ -60,13 +60,15 @@ km_status km_gpu_select(km_gpu *gpu, uint32_t value_bytes, km_error *error);
 km_status km_gpu_allocate(km_gpu *gpu, uint64_t bytes, void **buffer, km_error *error);
 void km_gpu_free(void *buffer);
 /* Both return when the copy is done. */
-km_status km_gpu_write(km_gpu *gpu, void *buffer, const void *source, uint64_t bytes, km_error *error);
+km_status km_gpu_write(km_gpu *gpu, void *buffer, const void *source, uint64_t bytes,
+                       km_error *error);
 km_status km_gpu_read(km_gpu *gpu, void *buffer, void *target, uint64_t bytes, km_error *error);
 
 km_status km_gpu_prepare(km_gpu *gpu, km_gpu_launch *launch, km_error *error);
 void km_gpu_release(km_gpu_launch *launch);
 /* Queues the work `iterations` times, waits, and gives the device's time for all of it. */
-km_status km_gpu_run(km_gpu *gpu, km_gpu_work work, uint64_t iterations, double *device_ns, km_error *error);
+km_status km_gpu_run(km_gpu *gpu, km_gpu_work work, uint64_t iterations, double *device_ns,
+                     km_error *error);
 
 /* Adds what NVIDIA's driver says of the device with that id, if the driver is here. */
 void km_add_nvml_facts(km_inventory *inventory, const char *id);

@@ -10,12 +10,14 @@ km_uuid_text km_gpu_uuid_text(const unsigned char bytes[16])
     km_uuid_text uuid = {"GPU"};
     char *end = uuid.text + strlen(uuid.text);
     for (int i = 0; i < 16; i++)
-        end += sprintf(end, "%s%02x", i == 0 || (i >= 4 && i <= 10 && i % 2 == 0) ? "-" : "", bytes[i]);
+        end += sprintf(end, "%s%02x", i == 0 || (i >= 4 && i <= 10 && i % 2 == 0) ? "-" : "",
+                       bytes[i]);
     return uuid;
 }
 
 /* Calls a function of that signature if the library has it. True on success. */
-#define CALL(library, name, signature, ...) (dlsym(library, name) && ((int(*) signature)dlsym(library, name))(__VA_ARGS__) == 0)
+#define CALL(library, name, signature, ...)                                                        \
+    (dlsym(library, name) && ((int(*) signature)dlsym(library, name))(__VA_ARGS__) == 0)
 
 static void add_card_facts(void *library, void *card, km_inventory *inventory)
 {
@@ -29,14 +31,17 @@ static void add_card_facts(void *library, void *card, km_inventory *inventory)
     };
     char text[TEXT_BYTES];
     unsigned number = 0, pending = 0;
-    if (CALL(library, "nvmlDeviceGetVbiosVersion", (void *, char *, unsigned), card, text, sizeof text))
+    if (CALL(library, "nvmlDeviceGetVbiosVersion", (void *, char *, unsigned), card, text,
+             sizeof text))
         inventory->add_device_fact(inventory, "firmware", text);
     for (size_t i = 0; i < sizeof clocks / sizeof *clocks; i++)
-        if (CALL(library, clocks[i].function, (void *, int, unsigned *), card, clocks[i].clock, &number))
+        if (CALL(library, clocks[i].function, (void *, int, unsigned *), card, clocks[i].clock,
+                 &number))
             km_add_fact(inventory, inventory->add_device_fact, clocks[i].key, "%u MHz", number);
     if (CALL(library, "nvmlDeviceGetEnforcedPowerLimit", (void *, unsigned *), card, &number))
         km_add_fact(inventory, inventory->add_device_fact, "power_limit", "%u W", number / 1000);
-    if (CALL(library, "nvmlDeviceGetEccMode", (void *, unsigned *, unsigned *), card, &number, &pending))
+    if (CALL(library, "nvmlDeviceGetEccMode", (void *, unsigned *, unsigned *), card, &number,
+             &pending))
         inventory->add_device_fact(inventory, "ecc", number ? "on" : "off");
 }
 

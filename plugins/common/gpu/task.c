@@ -12,7 +12,8 @@ km_gpu_argument km_gpu_upload(km_gpu_task *task, const void *source, int64_t cou
     if (task->status == KM_OK && task->buffer_count == KM_MOST_BUFFERS)
         task->status = KM_FAIL(task->error, KM_ERROR, "the kernel has too many buffers");
     if (task->status == KM_OK)
-        task->status = km_gpu_allocate(task->gpu, KM_GREATER(bytes, LEAST_BUFFER_BYTES), &argument.buffer, task->error);
+        task->status = km_gpu_allocate(task->gpu, KM_GREATER(bytes, LEAST_BUFFER_BYTES),
+                                       &argument.buffer, task->error);
     if (task->status != KM_OK)
         return argument;
     task->buffers[task->buffer_count++] = argument.buffer;
@@ -27,13 +28,17 @@ km_status km_gpu_add_launch(km_gpu_task *task, km_gpu_launch launch)
     if (task->status != KM_OK || launch.groups == 0)
         return task->status;
     if (launch.local_bytes > task->gpu->local_bytes)
-        return task->status = KM_FAIL(task->error, KM_UNSUPPORTED, "the kernel needs %lld bytes of local memory, and the device has %lld", (long long)launch.local_bytes, (long long)task->gpu->local_bytes);
+        return task->status =
+                   KM_FAIL(task->error, KM_UNSUPPORTED,
+                           "the kernel needs %lld bytes of local memory, and the device has %lld",
+                           (long long)launch.local_bytes, (long long)task->gpu->local_bytes);
     if (task->work.launch_count == KM_MOST_LAUNCHES)
         return task->status = KM_FAIL(task->error, KM_ERROR, "the kernel has too many launches");
     launch.threads = launch.threads ? launch.threads : task->gpu->group;
     launch.value_bytes = task->value_bytes;
     task->launches[task->work.launch_count] = launch;
-    return task->status = km_gpu_prepare(task->gpu, &task->launches[task->work.launch_count++], task->error);
+    return task->status =
+               km_gpu_prepare(task->gpu, &task->launches[task->work.launch_count++], task->error);
 }
 
 int64_t km_gpu_groups_for(const km_gpu_task *task, int64_t count)
@@ -51,7 +56,12 @@ km_status km_gpu_task_setup(const km_case *request, km_setup *setup, km_error *e
     km_gpu_task *task = setup->state = calloc(1, sizeof *task);
     if (!task)
         return KM_FAIL(error, KM_OUT_OF_MEMORY, "the host has no memory left");
-    *task = (km_gpu_task){.gpu = request->device, .request = request, .value_bytes = strcmp(request->problem->precision, "f32") == 0 ? 4 : 8, .work.launches = task->launches, .setup = setup, .error = error};
+    *task = (km_gpu_task){.gpu = request->device,
+                          .request = request,
+                          .value_bytes = strcmp(request->problem->precision, "f32") == 0 ? 4 : 8,
+                          .work.launches = task->launches,
+                          .setup = setup,
+                          .error = error};
     KM_TRY(km_gpu_select(task->gpu, task->value_bytes, error));
     task->input = km_gpu_upload(task, NULL, (int64_t)request->problem->input_bytes, 1);
     task->output = km_gpu_upload(task, NULL, (int64_t)request->problem->output_bytes, 1);
@@ -65,7 +75,9 @@ km_status km_gpu_task_setup(const km_case *request, km_setup *setup, km_error *e
 km_status km_gpu_task_run(void *state, uint64_t iterations, km_timing *timing, km_error *error)
 {
     const km_gpu_task *task = state;
-    return task->work.launch_count || task->work.enqueue ? km_gpu_run(task->gpu, task->work, iterations, &timing->device_ns, error) : KM_OK;
+    return task->work.launch_count || task->work.enqueue
+               ? km_gpu_run(task->gpu, task->work, iterations, &timing->device_ns, error)
+               : KM_OK;
 }
 
 km_status km_gpu_task_verify(void *state, void *output, km_error *error)
@@ -80,18 +92,28 @@ km_status km_gpu_task_write(void *state, uint32_t vector, const void *bytes, km_
     const km_gpu_task *task = state;
     const km_problem *problem = task->request->problem;
     const uint64_t count = vector == KM_INPUT ? problem->input_bytes : problem->output_bytes;
-    return count ? km_gpu_write(task->gpu, (vector == KM_INPUT ? task->input : task->output).buffer, bytes, count, error) : KM_OK;
+    return count ? km_gpu_write(task->gpu, (vector == KM_INPUT ? task->input : task->output).buffer,
+                                bytes, count, error)
+                 : KM_OK;
 }
 
-/* Reads a buffer of several times the cache. Writing would leave dirty lines for the kernel to pay for. */
+/* Reads a buffer of several times the cache. Writing would leave dirty lines for the kernel to pay
+ * for. */
 km_status km_gpu_task_evict(void *state, km_error *error)
 {
     km_gpu *gpu = ((km_gpu_task *)state)->gpu;
-    const int64_t bytes = km_round_up((gpu->is_cpu ? 2 : 4) * gpu->cache_bytes, 1 << 20), words = bytes / 16;
+    const int64_t bytes = km_round_up((gpu->is_cpu ? 2 : 4) * gpu->cache_bytes, 1 << 20),
+                  words = bytes / 16;
     const bool fresh = !gpu->eviction_buffer;
     if (fresh)
         KM_TRY(km_gpu_allocate(gpu, (uint64_t)bytes, &gpu->eviction_buffer, error));
-    km_gpu_launch launch = {"evict", "evict", words / gpu->group, gpu->group, .value_bytes = 4, KM_ARGUMENTS({sizeof(void *), .buffer = gpu->eviction_buffer}, KM_INT(fresh))};
+    km_gpu_launch launch = {
+        "evict",
+        "evict",
+        words / gpu->group,
+        gpu->group,
+        .value_bytes = 4,
+        KM_ARGUMENTS({sizeof(void *), .buffer = gpu->eviction_buffer}, KM_INT(fresh))};
     double unused_ns = 0;
     km_status status = km_gpu_prepare(gpu, &launch, error);
     if (status == KM_OK)

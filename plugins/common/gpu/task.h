@@ -51,8 +51,13 @@ void km_gpu_task_teardown(void *state);
 km_status km_gpu_task_write(void *state, uint32_t vector, const void *bytes, km_error *error);
 km_status km_gpu_task_evict(void *state, km_error *error);
 
-#define KM_GPU_KERNEL(workload_name, version, builder, ...) \
-    {.size = sizeof(km_kernel), .workload = (workload_name), .workload_version = (version), .precisions = km_both_precisions, .data = &(const km_gpu_kernel){builder}, \
-     .setup = km_gpu_task_setup, .run = km_gpu_task_run, .verify = km_gpu_task_verify, .teardown = km_gpu_task_teardown, .write = km_gpu_task_write, .evict = km_gpu_task_evict, __VA_ARGS__}
+#define KM_GPU_KERNEL(workload_name, version, builder, ...)                                        \
+    {                                                                                              \
+        .size = sizeof(km_kernel), .workload = (workload_name), .workload_version = (version),     \
+        .precisions = km_both_precisions, .data = &(const km_gpu_kernel){builder},                 \
+        .setup = km_gpu_task_setup, .run = km_gpu_task_run, .verify = km_gpu_task_verify,          \
+        .teardown = km_gpu_task_teardown, .write = km_gpu_task_write, .evict = km_gpu_task_evict,  \
+        __VA_ARGS__                                                                                \
+    }
 
 extern const km_kernel km_gpu_stream;

@@ -22,7 +22,8 @@ static void propose_for_small(km_profile profile, km_candidates *candidates)
 /* A regular one is bound by its bytes, and a scattered one by its gathers from x. */
 static void propose_for_large(km_profile profile, bool fills_device, km_candidates *candidates)
 {
-    const bool even = profile.padding < 1.15 && (double)profile.row_max < 4 * profile.row_mean && fills_device;
+    const bool even =
+        profile.padding < 1.15 && (double)profile.row_max < 4 * profile.row_mean && fills_device;
     if (even)
         km_propose(candidates, "slices window=1 depth=4");
     else
@@ -49,9 +50,18 @@ static void propose(const km_case *task, km_candidates *candidates)
     else
         propose_for_large(profile, matrix->rows >= threads, candidates);
     if (profile.row_mean > KM_LONG_ROW / 2.0)
-        km_propose(candidates, "slices window=256 depth=%d", (int)KM_LESSER(km_divide_up(profile.row_max, 32), 512));
+        km_propose(candidates, "slices window=256 depth=%d",
+                   (int)KM_LESSER(km_divide_up(profile.row_max, 32), 512));
 }
 
 static const km_tuner tuner = {(const km_kernel *const[]){KM_GPU_SPMV_KERNELS, NULL}, propose};
 
-const km_kernel km_gpu_auto = {.size = sizeof(km_kernel), .workload = "spmv", .workload_version = KM_SPMV_VERSION, .name = "auto", .help = "the fastest of ours in a short trial", .precisions = km_both_precisions, .options = KM_OPTIONS(&km_early_option), .data = &tuner, KM_TUNER_FUNCTIONS};
+const km_kernel km_gpu_auto = {.size = sizeof(km_kernel),
+                               .workload = "spmv",
+                               .workload_version = KM_SPMV_VERSION,
+                               .name = "auto",
+                               .help = "the fastest of ours in a short trial",
+                               .precisions = km_both_precisions,
+                               .options = KM_OPTIONS(&km_early_option),
+                               .data = &tuner,
+                               KM_TUNER_FUNCTIONS};

@@ -4,9 +4,14 @@
 #include "formats/csr.h"
 #include "gpu/task.h"
 
-extern const km_kernel km_gpu_csr_scalar, km_gpu_csr_vector, km_gpu_csr_merge, km_gpu_coo, km_gpu_ell, km_gpu_hyb, km_gpu_dia, km_gpu_sell, km_gpu_row_blocks, km_gpu_slices, km_gpu_column_blocks, km_gpu_auto;
+extern const km_kernel km_gpu_csr_scalar, km_gpu_csr_vector, km_gpu_csr_merge, km_gpu_coo,
+    km_gpu_ell, km_gpu_hyb, km_gpu_dia, km_gpu_sell, km_gpu_row_blocks, km_gpu_slices,
+    km_gpu_column_blocks, km_gpu_auto;
 
-#define KM_GPU_SPMV_KERNELS &km_gpu_csr_scalar, &km_gpu_csr_vector, &km_gpu_csr_merge, &km_gpu_coo, &km_gpu_ell, &km_gpu_hyb, &km_gpu_dia, &km_gpu_sell, &km_gpu_row_blocks, &km_gpu_slices, &km_gpu_column_blocks, &km_gpu_auto
+#define KM_GPU_SPMV_KERNELS                                                                        \
+    &km_gpu_csr_scalar, &km_gpu_csr_vector, &km_gpu_csr_merge, &km_gpu_coo, &km_gpu_ell,           \
+        &km_gpu_hyb, &km_gpu_dia, &km_gpu_sell, &km_gpu_row_blocks, &km_gpu_slices,                \
+        &km_gpu_column_blocks, &km_gpu_auto
 
 #define KM_GPU_SPMV(builder, ...) KM_GPU_KERNEL("spmv", KM_SPMV_VERSION, builder, __VA_ARGS__)
 
@@ -28,11 +33,13 @@ typedef struct km_quad {
     int32_t x, y, z, w;
 } km_quad;
 
-/* By default, longer rows leave the tuned formats and are cut into pieces; see kernels/reduce.cl. */
+/* By default, longer rows leave the tuned formats and are cut into pieces; see kernels/reduce.cl.
+ */
 enum { KM_LONG_ROW = 512, KM_PIECE_ARGUMENTS = 7 };
 
 /* Adds `launch` with a group more for each piece of a longer row, and their arguments first. */
-km_status km_gpu_launch_with_pieces(km_gpu_task *task, int64_t longest_kept, km_gpu_launch launch, km_error *error);
+km_status km_gpu_launch_with_pieces(km_gpu_task *task, int64_t longest_kept, km_gpu_launch launch,
+                                    km_error *error);
 
 /* log2 of the lanes, up to 32, that leave each at most `depth` of a row's entries. */
 static inline int km_lane_bits(int64_t length, int64_t depth)

@@ -3,7 +3,10 @@
 
 enum { PIECE_DEPTH = 8 };
 
-const km_option km_early_option = KM_INTEGER_OPTION("early", "1", 0, 1, "on CUDA from Hopper on, 1 lets a launch load the matrix while the kernel before it ends", NULL);
+const km_option km_early_option = KM_INTEGER_OPTION(
+    "early", "1", 0, 1,
+    "on CUDA from Hopper on, 1 lets a launch load the matrix while the kernel before it ends",
+    NULL);
 
 struct pieces {
     int64_t longest_kept, count, slots, entries;
@@ -15,13 +18,20 @@ struct pieces {
 
 static void write_row(const km_spmv *matrix, int64_t row, int64_t parts, const struct pieces *cut)
 {
-    const int64_t first = matrix->row_offsets[row], length = km_row_length(matrix, row), size = km_round_up(km_divide_up(length, parts), 32);
+    const int64_t first = matrix->row_offsets[row], length = km_row_length(matrix, row),
+                  size = km_round_up(km_divide_up(length, parts), 32);
     memcpy(cut->columns + cut->entries, matrix->columns + first, (size_t)length * sizeof(int32_t));
-    memcpy(cut->values + cut->entries * matrix->value_bytes, (const char *)matrix->values + first * matrix->value_bytes, (size_t)length * matrix->value_bytes);
+    memcpy(cut->values + cut->entries * matrix->value_bytes,
+           (const char *)matrix->values + first * matrix->value_bytes,
+           (size_t)length * matrix->value_bytes);
     for (int64_t part = 0; part < parts; part++) {
-        cut->pieces[cut->count + part] = (km_quad){(int32_t)row, (int32_t)(cut->entries + part * size), (int32_t)KM_LESSER(size, length - part * size), parts > 1 ? (int32_t)(cut->slots + part) : -1};
+        cut->pieces[cut->count + part] =
+            (km_quad){(int32_t)row, (int32_t)(cut->entries + part * size),
+                      (int32_t)KM_LESSER(size, length - part * size),
+                      parts > 1 ? (int32_t)(cut->slots + part) : -1};
         if (parts > 1) {
-            cut->splits[cut->slots + part] = (km_quad){(int32_t)row, (int32_t)cut->slots, (int32_t)parts, 0};
+            cut->splits[cut->slots + part] =
+                (km_quad){(int32_t)row, (int32_t)cut->slots, (int32_t)parts, 0};
             cut->arrivals[cut->slots + part] = 0;
         }
     }
@@ -45,7 +55,8 @@ static void cut_rows(const km_gpu_task *task, struct pieces *cut)
     }
 }
 
-km_status km_gpu_launch_with_pieces(km_gpu_task *task, int64_t longest_kept, km_gpu_launch launch, km_error *error)
+km_status km_gpu_launch_with_pieces(km_gpu_task *task, int64_t longest_kept, km_gpu_launch launch,
+                                    km_error *error)
 {
     struct pieces cut = {.longest_kept = longest_kept};
     cut_rows(task, &cut);
@@ -57,11 +68,23 @@ km_status km_gpu_launch_with_pieces(km_gpu_task *task, int64_t longest_kept, km_
     KM_TAKE(&task->pool, cut.values, cut.entries * task->value_bytes, error);
     if (cut.count)
         cut_rows(task, &cut);
-    const km_gpu_argument splits = KM_UPLOAD(task, cut.splits, cut.slots), sums = KM_UPLOAD_VALUES(task, NULL, cut.slots);
-    const km_gpu_argument own[KM_PIECE_ARGUMENTS] = {KM_INT(cut.count), KM_UPLOAD(task, cut.pieces, cut.count), splits, KM_UPLOAD(task, cut.columns, cut.entries), KM_UPLOAD_VALUES(task, cut.values, cut.entries), sums, KM_UPLOAD(task, cut.arrivals, cut.slots)};
-    memmove(launch.arguments + KM_PIECE_ARGUMENTS, launch.arguments, sizeof launch.arguments - sizeof own);
+    const km_gpu_argument splits = KM_UPLOAD(task, cut.splits, cut.slots),
+                          sums = KM_UPLOAD_VALUES(task, NULL, cut.slots);
+    const km_gpu_argument own[KM_PIECE_ARGUMENTS] = {
+        KM_INT(cut.count),
+        KM_UPLOAD(task, cut.pieces, cut.count),
+        splits,
+        KM_UPLOAD(task, cut.columns, cut.entries),
+        KM_UPLOAD_VALUES(task, cut.values, cut.entries),
+        sums,
+        KM_UPLOAD(task, cut.arrivals, cut.slots)};
+    memmove(launch.arguments + KM_PIECE_ARGUMENTS, launch.arguments,
+            sizeof launch.arguments - sizeof own);
     memcpy(launch.arguments, own, sizeof own);
     launch.groups += cut.count;
     KM_TRY(km_gpu_add_launch(task, launch));
-    return km_gpu_add_launch(task, (km_gpu_launch){"pieces", "sum_pieces", task->gpu->groups_can_meet ? 0 : cut.slots, .local_bytes = km_gpu_scratch(task, 1), KM_ARGUMENTS(splits, sums, task->output)});
+    return km_gpu_add_launch(task, (km_gpu_launch){"pieces", "sum_pieces",
+                                                   task->gpu->groups_can_meet ? 0 : cut.slots,
+                                                   .local_bytes = km_gpu_scratch(task, 1),
+                                                   KM_ARGUMENTS(splits, sums, task->output)});
 }

@@ -21,7 +21,9 @@ struct builder {
 /* -1 for a long row, which is not the tile's. */
 static int lane_bits_of(const km_spmv *matrix, int64_t row)
 {
-    return km_row_length(matrix, row) > KM_LONG_ROW ? -1 : km_lane_bits(km_row_length(matrix, row), JOB_DEPTH);
+    return km_row_length(matrix, row) > KM_LONG_ROW
+               ? -1
+               : km_lane_bits(km_row_length(matrix, row), JOB_DEPTH);
 }
 
 /* Counts the tiles; writes them too once there is room. */
@@ -58,7 +60,10 @@ static int64_t write_jobs(const struct builder *builder, km_quad tile, int64_t *
         if (bits < 0)
             continue;
         for (uint32_t lane = 0; lane < 1U << bits; lane++)
-            builder->jobs[tile.y + (int64_t)starts[bits]++] = (uint32_t)(row - tile.x) << 20 | (place + lane) << 8 | (uint32_t)km_divide_up(km_row_length(matrix, row) - lane, 1 << bits) << 3 | (uint32_t)bits;
+            builder->jobs[tile.y + (int64_t)starts[bits]++] =
+                (uint32_t)(row - tile.x) << 20 | (place + lane) << 8 |
+                (uint32_t)km_divide_up(km_row_length(matrix, row) - lane, 1 << bits) << 3 |
+                (uint32_t)bits;
         for (int64_t k = matrix->row_offsets[row]; k < matrix->row_offsets[row + 1]; k++)
             entries[place++] = k;
     }
@@ -86,12 +91,15 @@ static void fill(const struct builder *builder, int64_t number)
 
 static km_status build(km_gpu_task *task, km_error *error)
 {
-    static const char *const names[2][2] = {{"row_blocks_4", "row_blocks_8"}, {"wide_row_blocks_4", "wide_row_blocks_8"}};
+    static const char *const names[2][2] = {{"row_blocks_4", "row_blocks_8"},
+                                            {"wide_row_blocks_4", "wide_row_blocks_8"}};
     const int depth = km_choice_number(task->request, "depth");
-    struct builder builder = {.matrix = km_matrix_of(task), .size = (int64_t)depth * task->gpu->group};
+    struct builder builder = {.matrix = km_matrix_of(task),
+                              .size = (int64_t)depth * task->gpu->group};
     const bool wide = builder.matrix->cols > 1 << (32 - PLACE_BITS);
     if (builder.size < KM_LONG_ROW)
-        return KM_FAIL(error, KM_UNSUPPORTED, "the device's groups are too small for tiles of %d entries", KM_LONG_ROW);
+        return KM_FAIL(error, KM_UNSUPPORTED,
+                       "the device's groups are too small for tiles of %d entries", KM_LONG_ROW);
     cut(&builder);
     const int64_t slots = builder.count * builder.size;
     KM_TRY(km_check_offsets(KM_GREATER(builder.job_count, builder.matrix->rows), error));
@@ -105,10 +113,23 @@ static km_status build(km_gpu_task *task, km_error *error)
 #pragma omp parallel for if (slots > KM_PARALLEL_ENTRIES)
     for (int64_t i = 0; i < builder.count; i++)
         fill(&builder, i);
-    return km_gpu_launch_with_pieces(task, KM_LONG_ROW, (km_gpu_launch){"row_blocks", names[wide][depth == 8], builder.count, .local_bytes = km_gpu_scratch(task, depth + 1), .starts_early = km_option_of(task->request, "early"),
-        KM_ARGUMENTS(KM_UPLOAD(task, builder.tiles, builder.count), KM_UPLOAD(task, builder.jobs, builder.job_count), KM_UPLOAD(task, builder.indices, slots), KM_UPLOAD(task, builder.high, wide ? slots : 0), KM_UPLOAD_VALUES(task, builder.values, slots), task->input, task->output)}, error);
+    return km_gpu_launch_with_pieces(
+        task, KM_LONG_ROW,
+        (km_gpu_launch){"row_blocks", names[wide][depth == 8], builder.count,
+                        .local_bytes = km_gpu_scratch(task, depth + 1),
+                        .starts_early = km_option_of(task->request, "early"),
+                        KM_ARGUMENTS(KM_UPLOAD(task, builder.tiles, builder.count),
+                                     KM_UPLOAD(task, builder.jobs, builder.job_count),
+                                     KM_UPLOAD(task, builder.indices, slots),
+                                     KM_UPLOAD(task, builder.high, wide ? slots : 0),
+                                     KM_UPLOAD_VALUES(task, builder.values, slots), task->input,
+                                     task->output)},
+        error);
 }
 
-static const km_option depth = KM_CHOICE_OPTION("depth", "4", KM_WORDS("4", "8"), "entries a thread", "4", "8");
+static const km_option depth =
+    KM_CHOICE_OPTION("depth", "4", KM_WORDS("4", "8"), "entries a thread", "4", "8");
 
-const km_kernel km_gpu_row_blocks = KM_GPU_SPMV(build, .name = "row_blocks", .help = "tiles of rows in one launch, long rows split", .options = KM_OPTIONS(&depth, &km_early_option));
+const km_kernel km_gpu_row_blocks =
+    KM_GPU_SPMV(build, .name = "row_blocks", .help = "tiles of rows in one launch, long rows split",
+                .options = KM_OPTIONS(&depth, &km_early_option));

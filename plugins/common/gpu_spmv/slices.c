@@ -45,7 +45,8 @@ static struct lane lane_of(const struct builder *builder, const struct slice *sl
     const int lanes = 1 << slice->lane_bits;
     if (lane >> slice->lane_bits >= slice->rows)
         return (struct lane){0, 1, 0};
-    const int64_t *range = builder->matrix->row_offsets + row_at(builder, slice->first + (lane >> slice->lane_bits));
+    const int64_t *range =
+        builder->matrix->row_offsets + row_at(builder, slice->first + (lane >> slice->lane_bits));
     return (struct lane){range[0] + (lane & (lanes - 1)), lanes, range[1]};
 }
 
@@ -55,11 +56,18 @@ static void cut(struct builder *builder, int64_t window, int64_t depth)
     const km_spmv *matrix = builder->matrix;
     builder->count = 0;
     for (int64_t position = 0; position < matrix->rows;) {
-        const int64_t longest = builder->order ? km_row_length(matrix, builder->order[position]) : 0;
-        const int64_t end = builder->order ? KM_LESSER(km_round_up(position + 1, window), matrix->rows) : matrix->rows;
-        const int bits = km_lane_bits(longest, depth), rows = longest > builder->longest_kept ? 1 : (int)KM_LESSER(LANES >> bits, end - position);
+        const int64_t longest =
+            builder->order ? km_row_length(matrix, builder->order[position]) : 0;
+        const int64_t end = builder->order
+                                ? KM_LESSER(km_round_up(position + 1, window), matrix->rows)
+                                : matrix->rows;
+        const int bits = km_lane_bits(longest, depth),
+                  rows = longest > builder->longest_kept
+                             ? 1
+                             : (int)KM_LESSER(LANES >> bits, end - position);
         if (longest <= builder->longest_kept && builder->slices)
-            builder->slices[builder->count] = (struct slice){.first = position, .rows = rows, .lane_bits = bits};
+            builder->slices[builder->count] =
+                (struct slice){.first = position, .rows = rows, .lane_bits = bits};
         builder->count += longest <= builder->longest_kept;
         position += rows;
     }
@@ -90,12 +98,14 @@ static void survey(const struct builder *builder, struct slice *slice)
     }
 }
 
-static bool same_offsets(const struct builder *builder, const struct slice *a, const struct slice *b)
+static bool same_offsets(const struct builder *builder, const struct slice *a,
+                         const struct slice *b)
 {
     const km_spmv *matrix = builder->matrix;
     bool same = a->rows == b->rows && a->lane_bits == b->lane_bits;
     for (int i = 0; same && i < a->rows; i++) {
-        const int64_t *own = matrix->row_offsets + row_at(builder, a->first + i), *other = matrix->row_offsets + row_at(builder, b->first + i);
+        const int64_t *own = matrix->row_offsets + row_at(builder, a->first + i),
+                      *other = matrix->row_offsets + row_at(builder, b->first + i);
         same = own[1] - own[0] == other[1] - other[0];
         for (int64_t k = 0; same && k < own[1] - own[0]; k++)
             same = matrix->columns[own[0] + k] - a->base == matrix->columns[other[0] + k] - b->base;
@@ -132,7 +142,10 @@ static void write_heads(struct builder *builder)
     for (int64_t i = 0; i < builder->count; i++) {
         const struct slice *slice = &builder->slices[i];
         int64_t *index_steps = slice->narrow ? &builder->narrow_steps : &builder->wide_steps;
-        builder->heads[i] = (km_quad){(int32_t)builder->steps, slice->owner == i ? (int32_t)*index_steps : builder->heads[slice->owner].y, slice->base, slice->width << 4 | slice->narrow << 3 | slice->lane_bits};
+        builder->heads[i] =
+            (km_quad){(int32_t)builder->steps,
+                      slice->owner == i ? (int32_t)*index_steps : builder->heads[slice->owner].y,
+                      slice->base, slice->width << 4 | slice->narrow << 3 | slice->lane_bits};
         *index_steps += slice->owner == i ? slice->width : 0;
         builder->steps += slice->width;
     }
@@ -140,16 +153,19 @@ static void write_heads(struct builder *builder)
 
 static void fill(const struct builder *builder, int64_t number)
 {
-    const struct slice *slice = number < builder->count ? &builder->slices[number] : &(struct slice){0};
+    const struct slice *slice =
+        number < builder->count ? &builder->slices[number] : &(struct slice){0};
     const km_quad head = builder->heads[number];
     for (int i = 0; i < LANES; i++) {
         const struct lane lane = lane_of(builder, slice, i);
         const bool leads = i % (1 << slice->lane_bits) == 0 && i >> slice->lane_bits < slice->rows;
         if (builder->order)
-            builder->rows[number * LANES + i] = leads ? builder->order[slice->first + (i >> slice->lane_bits)] : -1;
+            builder->rows[number * LANES + i] =
+                leads ? builder->order[slice->first + (i >> slice->lane_bits)] : -1;
         for (int64_t step = 0, k = lane.first; step < slice->width; step++, k += lane.stride) {
             const int32_t offset = k < lane.end ? builder->matrix->columns[k] - slice->base : -1;
-            km_place_value(builder->matrix, k < lane.end ? k : -1, builder->values, (head.x + step) * LANES + i);
+            km_place_value(builder->matrix, k < lane.end ? k : -1, builder->values,
+                           (head.x + step) * LANES + i);
             if (slice->owner == number && slice->narrow)
                 builder->narrow[(head.y + step) * LANES + i] = (uint16_t)offset;
             else if (slice->owner == number)
@@ -161,7 +177,8 @@ static void fill(const struct builder *builder, int64_t number)
 static km_status lay_out(struct builder *builder, km_error *error)
 {
     km_gpu_task *task = builder->task;
-    const int64_t window = km_option_of(task->request, "window"), depth = km_option_of(task->request, "depth");
+    const int64_t window = km_option_of(task->request, "window"),
+                  depth = km_option_of(task->request, "depth");
     builder->longest_kept = KM_GREATER(KM_LONG_ROW, LANES * depth);
     if (window > 1)
         KM_TRY(km_order_rows(&task->pool, builder->matrix, window, &builder->order, error));
@@ -176,17 +193,31 @@ static km_status lay_out(struct builder *builder, km_error *error)
         KM_TRY(km_check_offsets((int64_t)builder->slices[i].width * LANES, error));
     write_heads(builder);
     KM_TRY(km_check_offsets(builder->steps, error));
-    return builder->order ? KM_OK : km_check_padding(task->request, (double)builder->steps * LANES, error);
+    return builder->order ? KM_OK
+                          : km_check_padding(task->request, (double)builder->steps * LANES, error);
 }
 
 static km_status launch(const struct builder *builder, km_error *error)
 {
-    static const char *const names[2][2] = {{"plain_slices_4", "plain_slices_8"}, {"sorted_slices_4", "sorted_slices_8"}};
+    static const char *const names[2][2] = {{"plain_slices_4", "plain_slices_8"},
+                                            {"sorted_slices_4", "sorted_slices_8"}};
     km_gpu_task *task = builder->task;
     const int64_t lanes = builder->padded_count * LANES;
-    const km_gpu_launch launch = {"slices", names[builder->order != NULL][km_option_of(task->request, "depth") > 4], km_gpu_groups_for(task, lanes), .local_bytes = km_gpu_scratch(task, builder->order != NULL), .starts_early = km_option_of(task->request, "early"),
-        KM_ARGUMENTS(builder->order ? KM_UPLOAD(task, builder->rows, lanes) : KM_INT(builder->matrix->rows), KM_UPLOAD(task, builder->heads, builder->padded_count), KM_UPLOAD(task, builder->narrow, builder->narrow_steps * LANES), KM_UPLOAD(task, builder->wide, builder->wide_steps * LANES), KM_UPLOAD_VALUES(task, builder->values, builder->steps * LANES), task->input, task->output)};
-    return builder->order ? km_gpu_launch_with_pieces(task, builder->longest_kept, launch, error) : km_gpu_add_launch(task, launch);
+    const km_gpu_launch launch = {
+        "slices",
+        names[builder->order != NULL][km_option_of(task->request, "depth") > 4],
+        km_gpu_groups_for(task, lanes),
+        .local_bytes = km_gpu_scratch(task, builder->order != NULL),
+        .starts_early = km_option_of(task->request, "early"),
+        KM_ARGUMENTS(builder->order ? KM_UPLOAD(task, builder->rows, lanes)
+                                    : KM_INT(builder->matrix->rows),
+                     KM_UPLOAD(task, builder->heads, builder->padded_count),
+                     KM_UPLOAD(task, builder->narrow, builder->narrow_steps * LANES),
+                     KM_UPLOAD(task, builder->wide, builder->wide_steps * LANES),
+                     KM_UPLOAD_VALUES(task, builder->values, builder->steps * LANES), task->input,
+                     task->output)};
+    return builder->order ? km_gpu_launch_with_pieces(task, builder->longest_kept, launch, error)
+                          : km_gpu_add_launch(task, launch);
 }
 
 static km_status build(km_gpu_task *task, km_error *error)
@@ -203,6 +234,9 @@ static km_status build(km_gpu_task *task, km_error *error)
     return launch(&builder, error);
 }
 
-static const km_option depth = KM_INTEGER_OPTION("depth", "8", 1, 512, "entries a thread; up to 8 are loaded at once", "4", "100");
+static const km_option depth = KM_INTEGER_OPTION(
+    "depth", "8", 1, 512, "entries a thread; up to 8 are loaded at once", "4", "100");
 
-const km_kernel km_gpu_slices = KM_GPU_SPMV(build, .name = "slices", .help = "slices with narrow or shared indices", .options = KM_OPTIONS(&km_window_option, &depth, &km_early_option, &km_max_padding_option));
+const km_kernel km_gpu_slices = KM_GPU_SPMV(
+    build, .name = "slices", .help = "slices with narrow or shared indices",
+    .options = KM_OPTIONS(&km_window_option, &depth, &km_early_option, &km_max_padding_option));

@@ -1,7 +1,10 @@
 /* Column blocks: a group keeps its rows of y in local memory while it sweeps x from left to right.
  * formats/column_blocks.h has the format. 32 threads share a chunk, with 4 entries each. */
 
-#define BLOCK_PARAMETERS IN(int4) blocks, IN(int4) spreads, IN(int) bases, IN(uint) indices, IN(ushort) high, IN(real) values, IN(real) x, OUT(real) y
+#define BLOCK_PARAMETERS                                                                           \
+    IN(int4)                                                                                       \
+    blocks, IN(int4) spreads, IN(int) bases, IN(uint) indices, IN(ushort) high, IN(real) values,   \
+        IN(real) x, OUT(real) y
 
 struct chunk {
     int base;
@@ -23,16 +26,21 @@ DEVICE struct chunk load_chunk(int number, IN(int) bases, IN(uint) indices, IN(r
 }
 
 /* The next chunk is on its way while this one gathers and adds. */
-DEVICE void add_chunks(bool wide, int number, int end, IN(int) bases, IN(uint) indices, IN(ushort) high, IN(real) values, IN(real) x, LOCAL real *slots)
+DEVICE void add_chunks(bool wide, int number, int end, IN(int) bases, IN(uint) indices,
+                       IN(ushort) high, IN(real) values, IN(real) x, LOCAL real *slots)
 {
     if (number >= end)
         return;
-    for (struct chunk next = load_chunk(number, bases, indices, values); number < end; number += THREADS / 32) {
+    for (struct chunk next = load_chunk(number, bases, indices, values); number < end;
+         number += THREADS / 32) {
         const struct chunk chunk = next;
         real factors[4];
         UNROLL
         for (int j = 0; j < 4; j++)
-            factors[j] = x[chunk.base + (chunk.index[j] >> 16 | (wide ? (uint)high[(size_t)number * 128 + THREAD % 32 + 32 * j] << 16 : 0))];
+            factors[j] =
+                x[chunk.base +
+                  (chunk.index[j] >> 16 |
+                   (wide ? (uint)high[(size_t)number * 128 + THREAD % 32 + 32 * j] << 16 : 0))];
         if (number + THREADS / 32 < end)
             next = load_chunk(number + THREADS / 32, bases, indices, values);
         UNROLL

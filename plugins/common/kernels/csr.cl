@@ -1,6 +1,7 @@
 /* CSR with a thread a row, and with a team of threads a row. */
 
-KERNEL(csr_scalar, int rows, IN(int) offsets, IN(int) columns, IN(real) values, IN(real) x, OUT(real) y)
+KERNEL(csr_scalar, int rows, IN(int) offsets, IN(int) columns, IN(real) values, IN(real) x,
+       OUT(real) y)
 {
     const int row = GLOBAL_THREAD;
     if (row >= rows)
@@ -11,7 +12,8 @@ KERNEL(csr_scalar, int rows, IN(int) offsets, IN(int) columns, IN(real) values, 
     y[row] = sum;
 }
 
-KERNEL(csr_vector, int rows, int lane_bits, IN(int) offsets, IN(int) columns, IN(real) values, IN(real) x, OUT(real) y)
+KERNEL(csr_vector, int rows, int lane_bits, IN(int) offsets, IN(int) columns, IN(real) values,
+       IN(real) x, OUT(real) y)
 {
     const int lanes = 1 << lane_bits, lane = THREAD & (lanes - 1);
     const int row = GROUP_ID * (GROUP >> lane_bits) + (THREAD >> lane_bits);

@@ -1,6 +1,7 @@
 /* The padded formats, with a thread a row: SELL, of which ELL is the case of one slice, and DIA. */
 
-DEVICE real strided_sum(int first, int end, int stride, IN(int) columns, IN(real) values, IN(real) x)
+DEVICE real strided_sum(int first, int end, int stride, IN(int) columns, IN(real) values,
+                        IN(real) x)
 {
     real sum = 0;
 #pragma unroll 4
@@ -11,21 +12,25 @@ DEVICE real strided_sum(int first, int end, int stride, IN(int) columns, IN(real
     return sum;
 }
 
-KERNEL(ell, int rows, int stride, int slots, IN(int) columns, IN(real) values, IN(real) x, OUT(real) y)
+KERNEL(ell, int rows, int stride, int slots, IN(int) columns, IN(real) values, IN(real) x,
+       OUT(real) y)
 {
     const int row = GLOBAL_THREAD;
     if (row < rows)
         y[row] = strided_sum(row, slots, stride, columns, values, x);
 }
 
-KERNEL(sell, int rows, int sorted, IN(int) order, IN(int) offsets, IN(int) columns, IN(real) values, IN(real) x, OUT(real) y)
+KERNEL(sell, int rows, int sorted, IN(int) order, IN(int) offsets, IN(int) columns, IN(real) values,
+       IN(real) x, OUT(real) y)
 {
     const int position = GLOBAL_THREAD, slice = position / 32;
     if (position < rows)
-        y[sorted ? order[position] : position] = strided_sum(offsets[slice] + position % 32, offsets[slice + 1], 32, columns, values, x);
+        y[sorted ? order[position] : position] =
+            strided_sum(offsets[slice] + position % 32, offsets[slice + 1], 32, columns, values, x);
 }
 
-KERNEL(dia, int rows, int cols, int stride, int count, IN(int) offsets, IN(real) values, IN(real) x, OUT(real) y)
+KERNEL(dia, int rows, int cols, int stride, int count, IN(int) offsets, IN(real) values, IN(real) x,
+       OUT(real) y)
 {
     const int row = GLOBAL_THREAD;
     if (row >= rows)
@@ -34,7 +39,8 @@ KERNEL(dia, int rows, int cols, int stride, int count, IN(int) offsets, IN(real)
 #pragma unroll 4
     for (int d = 0; d < count; d++) {
         const int column = row + offsets[d];
-        sum += ONCE(values + (size_t)d * stride + row) * (column >= 0 && column < cols ? x[column] : 0);
+        sum += ONCE(values + (size_t)d * stride + row) *
+               (column >= 0 && column < cols ? x[column] : 0);
     }
     y[row] = sum;
 }

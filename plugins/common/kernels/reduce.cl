@@ -6,12 +6,14 @@
 
 /* ONCE loads what no other thread will, and so leaves the first cache to x. */
 #ifdef KM_PTX
-#define DEFINE_ONCE(type, suffix, constraint) \
-    DEVICE OVERLOADED type once(GLOBAL const type *address) \
-    { \
-        type value; \
-        asm("ld.global.nc.L1::no_allocate." suffix " %0, [%1];" : "=" constraint(value) : "l"(address)); \
-        return value; \
+#define DEFINE_ONCE(type, suffix, constraint)                                                      \
+    DEVICE OVERLOADED type once(GLOBAL const type *address)                                        \
+    {                                                                                              \
+        type value;                                                                                \
+        asm("ld.global.nc.L1::no_allocate." suffix " %0, [%1];"                                    \
+            : "=" constraint(value)                                                                \
+            : "l"(address));                                                                       \
+        return value;                                                                              \
     }
 #if KM_VALUE_BYTES == 4
 DEFINE_ONCE(float, "f32", "f")
@@ -50,7 +52,9 @@ DEVICE real array_sum(GLOBAL const volatile real *numbers, int count, LOCAL real
 /* Rows too long for their format are cut into pieces, one a group: the launch's first groups.
  * A piece is (row, first entry, entries, slot), where a whole row has no slot. A slot holds the
  * piece's sum, and belongs to a split: (row, first slot, slots). */
-#define PIECE_PARAMETERS int piece_count, IN(int4) pieces, IN(int4) splits, IN(int) long_columns, IN(real) long_values, GLOBAL real *sums, GLOBAL uint *arrivals
+#define PIECE_PARAMETERS                                                                           \
+    int piece_count, IN(int4) pieces, IN(int4) splits, IN(int) long_columns, IN(real) long_values, \
+        GLOBAL real *sums, GLOBAL uint *arrivals
 #define PIECE_ARGUMENTS piece_count, pieces, splits, long_columns, long_values, sums, arrivals
 #define PIECE_DEPTH 8
 

@@ -1,10 +1,15 @@
 /* Row blocks: a group multiplies a tile of entries in the order of their columns, puts the products
- * in local memory in the order of their rows, and sums them. gpu_spmv/row_blocks.c has the format. */
+ * in local memory in the order of their rows, and sums them. gpu_spmv/row_blocks.c has the format.
+ */
 
-#define TILE_PARAMETERS IN(int4) tiles, IN(uint) jobs, IN(uint) indices, IN(ushort) high, IN(real) values, IN(real) x, OUT(real) y
+#define TILE_PARAMETERS                                                                            \
+    IN(int4)                                                                                       \
+    tiles, IN(uint) jobs, IN(uint) indices, IN(ushort) high, IN(real) values, IN(real) x,          \
+        OUT(real) y
 
 /* A job is a thread's share of a row: row (12 bits), start (12), count (5), log2 of lanes (3). */
-DEVICE void do_job(uint job, bool given, OUT(real) y, LOCAL const real *products, LOCAL real *scratch)
+DEVICE void do_job(uint job, bool given, OUT(real) y, LOCAL const real *products,
+                   LOCAL real *scratch)
 {
     const int lanes = 1 << (job & 7), count = job >> 3 & 31;
     products += job >> 8 & 0xfff;
@@ -30,7 +35,8 @@ DEVICE void multiply_tile(int depth, bool wide, int number, TILE_PARAMETERS, LOC
         factors[j] = ONCE(values + first + j * GROUP);
     }
     jobs += tile.y + THREAD;
-    uint job = THREAD < tile.z ? ONCE(jobs) : 0, next = THREAD + GROUP < tile.z ? ONCE(jobs + GROUP) : 0;
+    uint job = THREAD < tile.z ? ONCE(jobs) : 0,
+         next = THREAD + GROUP < tile.z ? ONCE(jobs + GROUP) : 0;
     x = WHEN_READY(x);
     UNROLL
     for (int j = 0; j < depth; j++)
@@ -47,13 +53,14 @@ DEVICE void multiply_tile(int depth, bool wide, int number, TILE_PARAMETERS, LOC
     }
 }
 
-#define DEFINE_ROW_BLOCKS(name, depth, wide) \
-    KERNEL(name, PIECE_PARAMETERS, TILE_PARAMETERS) \
-    { \
-        if (GROUP_ID < piece_count) \
-            multiply_piece(PIECE_ARGUMENTS, x, y, SCRATCH); \
-        else \
-            multiply_tile(depth, wide, GROUP_ID - piece_count, tiles, jobs, indices, high, values, x, y, SCRATCH); \
+#define DEFINE_ROW_BLOCKS(name, depth, wide)                                                       \
+    KERNEL(name, PIECE_PARAMETERS, TILE_PARAMETERS)                                                \
+    {                                                                                              \
+        if (GROUP_ID < piece_count)                                                                \
+            multiply_piece(PIECE_ARGUMENTS, x, y, SCRATCH);                                        \
+        else                                                                                       \
+            multiply_tile(depth, wide, GROUP_ID - piece_count, tiles, jobs, indices, high, values, \
+                          x, y, SCRATCH);                                                          \
     }
 
 DEFINE_ROW_BLOCKS(row_blocks_4, 4, false)

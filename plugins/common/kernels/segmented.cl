@@ -16,8 +16,10 @@ DEVICE struct tile lay_out(LOCAL real *scratch)
     return tile;
 }
 
-/* Takes each thread's unfinished row and its sum. Returns what earlier threads have for `first_row`. */
-DEVICE real pass_on(struct tile tile, int first_row, int row, real sum, OUT(int) carry_rows, OUT(real) carries)
+/* Takes each thread's unfinished row and its sum. Returns what earlier threads have for
+ * `first_row`. */
+DEVICE real pass_on(struct tile tile, int first_row, int row, real sum, OUT(int) carry_rows,
+                    OUT(real) carries)
 {
     tile.keys[THREAD] = row;
     tile.sums[THREAD] = sum;
@@ -58,7 +60,8 @@ KERNEL(zero, int rows, OUT(real) y)
 }
 
 /* Adds to y. A step is an entry. */
-KERNEL(coo, int count, IN(int) rows, IN(int) columns, IN(real) values, IN(real) x, OUT(real) y, OUT(int) carry_rows, OUT(real) carries)
+KERNEL(coo, int count, IN(int) rows, IN(int) columns, IN(real) values, IN(real) x, OUT(real) y,
+       OUT(int) carry_rows, OUT(real) carries)
 {
     const struct tile tile = lay_out(SCRATCH);
     const int start = GROUP_ID * TILE;
@@ -105,7 +108,8 @@ DEVICE int rows_after(int steps, LOCAL const int *ends, int rows, int entries)
 }
 
 /* A step is an entry or a row's end. `starts` has each tile's first row and entry. */
-KERNEL(csr_merge, IN(int2) starts, IN(int) offsets, IN(int) columns, IN(real) values, IN(real) x, OUT(real) y, OUT(int) carry_rows, OUT(real) carries)
+KERNEL(csr_merge, IN(int2) starts, IN(int) offsets, IN(int) columns, IN(real) values, IN(real) x,
+       OUT(real) y, OUT(int) carry_rows, OUT(real) carries)
 {
     const struct tile tile = lay_out(SCRATCH);
     const int2 start = starts[GROUP_ID], end = starts[GROUP_ID + 1];

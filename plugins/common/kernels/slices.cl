@@ -1,13 +1,16 @@
 /* Packed slices: 32 threads walk down a slice together. gpu_spmv/slices.c has the format. */
 
-#define SLICE_PARAMETERS IN(int4) slices, IN(ushort) narrow, IN(int) wide, IN(real) values, IN(real) x, OUT(real) y
+#define SLICE_PARAMETERS                                                                           \
+    IN(int4) slices, IN(ushort) narrow, IN(int) wide, IN(real) values, IN(real) x, OUT(real) y
 
 /* All of `depth` loads are under way before the first is used. */
-DEVICE real walk(int depth, bool is_narrow, int width, IN(ushort) narrow, IN(int) wide, IN(real) values, IN(real) x)
+DEVICE real walk(int depth, bool is_narrow, int width, IN(ushort) narrow, IN(int) wide,
+                 IN(real) values, IN(real) x)
 {
     const int padding = is_narrow ? 0xffff : -1;
     real sum = 0;
-    for (int left = width; left > 0; left -= depth, narrow += 32 * depth, wide += 32 * depth, values += 32 * depth) {
+    for (int left = width; left > 0;
+         left -= depth, narrow += 32 * depth, wide += 32 * depth, values += 32 * depth) {
         int offsets[8];
         real factors[8];
         UNROLL
@@ -23,7 +26,8 @@ DEVICE real walk(int depth, bool is_narrow, int width, IN(ushort) narrow, IN(int
     return sum;
 }
 
-DEVICE real lane_sum(int depth, int4 slice, IN(ushort) narrow, IN(int) wide, IN(real) values, IN(real) x)
+DEVICE real lane_sum(int depth, int4 slice, IN(ushort) narrow, IN(int) wide, IN(real) values,
+                     IN(real) x)
 {
     const size_t index = (size_t)slice.y * 32 + THREAD % 32;
     values += (size_t)slice.x * 32 + THREAD % 32;
@@ -33,25 +37,27 @@ DEVICE real lane_sum(int depth, int4 slice, IN(ushort) narrow, IN(int) wide, IN(
 }
 
 /* The list of slices is padded to whole groups. */
-#define DEFINE_SLICES(depth) \
-    KERNEL(plain_slices_##depth, int rows, SLICE_PARAMETERS) \
-    { \
-        const int row = GLOBAL_THREAD; \
-        const real sum = lane_sum(depth, slices[row / 32], narrow, wide, values, x); \
-        if (row < rows) \
-            WHEN_READY(y)[row] = sum; \
-    } \
-    KERNEL(sorted_slices_##depth, PIECE_PARAMETERS, IN(int) rows, SLICE_PARAMETERS) \
-    { \
-        if (GROUP_ID < piece_count) { \
-            multiply_piece(PIECE_ARGUMENTS, x, y, SCRATCH); \
-            return; \
-        } \
-        const int position = (GROUP_ID - piece_count) * GROUP + THREAD, row = ONCE(rows + position); \
-        const int4 slice = slices[position / 32]; \
-        const real sum = team_sum(lane_sum(depth, slice, narrow, wide, values, x), 1 << (slice.w & 7), SCRATCH); \
-        if (row >= 0) \
-            WHEN_READY(y)[row] = sum; \
+#define DEFINE_SLICES(depth)                                                                       \
+    KERNEL(plain_slices_##depth, int rows, SLICE_PARAMETERS)                                       \
+    {                                                                                              \
+        const int row = GLOBAL_THREAD;                                                             \
+        const real sum = lane_sum(depth, slices[row / 32], narrow, wide, values, x);               \
+        if (row < rows)                                                                            \
+            WHEN_READY(y)[row] = sum;                                                              \
+    }                                                                                              \
+    KERNEL(sorted_slices_##depth, PIECE_PARAMETERS, IN(int) rows, SLICE_PARAMETERS)                \
+    {                                                                                              \
+        if (GROUP_ID < piece_count) {                                                              \
+            multiply_piece(PIECE_ARGUMENTS, x, y, SCRATCH);                                        \
+            return;                                                                                \
+        }                                                                                          \
+        const int position = (GROUP_ID - piece_count) * GROUP + THREAD,                            \
+                  row = ONCE(rows + position);                                                     \
+        const int4 slice = slices[position / 32];                                                  \
+        const real sum = team_sum(lane_sum(depth, slice, narrow, wide, values, x),                 \
+                                  1 << (slice.w & 7), SCRATCH);                                    \
+        if (row >= 0)                                                                              \
+            WHEN_READY(y)[row] = sum;                                                              \
     }
 
 DEFINE_SLICES(4)

@@ -6,21 +6,22 @@ typedef struct __attribute__((aligned(16))) {
     real at[WIDTH];
 } bundle;
 
-#define ELEMENTWISE(name, expression) \
-    KERNEL(name, int count, int c_offset, real scalar, IN(real) input, OUT(real) output) \
-    { \
-        const int first = GLOBAL_THREAD * WIDTH; \
-        if (first + WIDTH <= count) { \
-            const bundle b = *(GLOBAL const bundle *)(input + first), c = *(GLOBAL const bundle *)(input + c_offset + first); \
-            bundle a; \
-            UNROLL \
-            for (int i = 0; i < WIDTH; i++) \
-                a.at[i] = expression(b.at[i], c.at[i]); \
-            *(GLOBAL bundle *)(output + first) = a; \
-        } else { \
-            for (int i = first; i < count; i++) \
-                output[i] = expression(input[i], input[c_offset + i]); \
-        } \
+#define ELEMENTWISE(name, expression)                                                              \
+    KERNEL(name, int count, int c_offset, real scalar, IN(real) input, OUT(real) output)           \
+    {                                                                                              \
+        const int first = GLOBAL_THREAD * WIDTH;                                                   \
+        if (first + WIDTH <= count) {                                                              \
+            const bundle b = *(GLOBAL const bundle *)(input + first),                              \
+                         c = *(GLOBAL const bundle *)(input + c_offset + first);                   \
+            bundle a;                                                                              \
+            UNROLL                                                                                 \
+            for (int i = 0; i < WIDTH; i++)                                                        \
+                a.at[i] = expression(b.at[i], c.at[i]);                                            \
+            *(GLOBAL bundle *)(output + first) = a;                                                \
+        } else {                                                                                   \
+            for (int i = first; i < count; i++)                                                    \
+                output[i] = expression(input[i], input[c_offset + i]);                             \
+        }                                                                                          \
     }
 
 #define COPY(b, c) ((void)(c), (b))
@@ -38,7 +39,8 @@ KERNEL(stream_dot, int count, int c_offset, IN(real) input, OUT(real) sums)
     real sum = 0;
     int first = GLOBAL_THREAD * WIDTH;
     for (; first + WIDTH <= count; first += GROUPS * GROUP * WIDTH) {
-        const bundle b = *(GLOBAL const bundle *)(input + first), c = *(GLOBAL const bundle *)(input + c_offset + first);
+        const bundle b = *(GLOBAL const bundle *)(input + first),
+                     c = *(GLOBAL const bundle *)(input + c_offset + first);
         UNROLL
         for (int i = 0; i < WIDTH; i++)
             sum += b.at[i] * c.at[i];

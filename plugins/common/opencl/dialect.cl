@@ -26,10 +26,12 @@ typedef float real;
 
 /* SCRATCH is the launch's local memory. */
 #define LARGE_KERNEL(name, ...) __kernel void name(__VA_ARGS__, __local real *SCRATCH)
-#define KERNEL(name, ...) __attribute__((reqd_work_group_size(GROUP, 1, 1))) LARGE_KERNEL(name, __VA_ARGS__)
+#define KERNEL(name, ...)                                                                          \
+    __attribute__((reqd_work_group_size(GROUP, 1, 1))) LARGE_KERNEL(name, __VA_ARGS__)
 
-/* A kernel that is launched with `starts_early` may run before the one ahead of it has ended. It can
- * load its matrix, but must take x and y from this, which waits. OpenCL never starts one early. */
+/* A kernel that is launched with `starts_early` may run before the one ahead of it has ended. It
+ * can load its matrix, but must take x and y from this, which waits. OpenCL never starts one early.
+ */
 #define WHEN_READY(vector) (vector)
 
 /* Sums over teams of `lanes` neighbours, a power of two up to 32 that divides the first's THREAD,

@@ -9,7 +9,8 @@
 
 enum { KM_MOST_SOURCES = 16 };
 
-/* The files under kernels/ that a plugin embeds, after dialect and reduce. Ends with a NULL name. */
+/* The files under kernels/ that a plugin embeds, after dialect and reduce. Ends with a NULL name.
+ */
 typedef struct km_opencl_source {
     const char *name, *text;
 } km_opencl_source;

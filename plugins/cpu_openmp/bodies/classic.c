@@ -3,7 +3,8 @@
 
 enum { STRIP_ROWS = 512 }; /* whose sums stay in the first cache */
 
-INLINE real sum_entries(const km_classic *format, const real *restrict x, int64_t first, int64_t last)
+INLINE real sum_entries(const km_classic *format, const real *restrict x, int64_t first,
+                        int64_t last)
 {
     const real *values = format->csr.values;
     real sum = 0;
@@ -17,7 +18,9 @@ BODY(csr)
     const km_classic format = *(const km_classic *)task->format;
     const real *x = task->input;
     real *restrict y = task->output;
-    for (int64_t row = km_share(task, thread, format.rows, 1), last = km_share(task, thread + 1, format.rows, 1); row < last; row++)
+    for (int64_t row = km_share(task, thread, format.rows, 1),
+                 last = km_share(task, thread + 1, format.rows, 1);
+         row < last; row++)
         y[row] = sum_entries(&format, x, format.csr.offsets[row], format.csr.offsets[row + 1]);
 }
 
@@ -30,7 +33,8 @@ BODY(csr_merge)
     int64_t entry = format.starts[thread].entry;
     for (int64_t row = format.starts[thread].row; row < end.row; entry = format.csr.offsets[++row])
         y[row] = sum_entries(&format, x, entry, format.csr.offsets[row + 1]);
-    task->carries[thread] = (km_carry){entry < end.entry ? end.row : -1, sum_entries(&format, x, entry, end.entry)};
+    task->carries[thread] =
+        (km_carry){entry < end.entry ? end.row : -1, sum_entries(&format, x, entry, end.entry)};
 }
 
 static void add_coo(const km_cpu_task *task, int thread)
@@ -55,24 +59,28 @@ static void add_coo(const km_cpu_task *task, int thread)
 BODY(coo)
 {
     const km_path_point *starts = ((const km_classic *)task->format)->starts + thread;
-    memset((real *)task->output + starts[0].row, 0, (size_t)(starts[1].row - starts[0].row) * sizeof(real));
+    memset((real *)task->output + starts[0].row, 0,
+           (size_t)(starts[1].row - starts[0].row) * sizeof(real));
     add_coo(task, thread);
 }
 
-typedef void strip_fn(const km_classic *format, int64_t first, int64_t last, const real *restrict x, real *restrict y);
+typedef void strip_fn(const km_classic *format, int64_t first, int64_t last, const real *restrict x,
+                      real *restrict y);
 
 INLINE void in_strips(const km_cpu_task *task, int thread, strip_fn *add)
 {
     const km_classic *format = task->format;
     const int64_t end = km_share(task, thread + 1, format->rows, 16);
-    for (int64_t first = km_share(task, thread, format->rows, 16); first < end; first += STRIP_ROWS) {
+    for (int64_t first = km_share(task, thread, format->rows, 16); first < end;
+         first += STRIP_ROWS) {
         const int64_t last = KM_LESSER(first + STRIP_ROWS, end);
         memset((real *)task->output + first, 0, (size_t)(last - first) * sizeof(real));
         add(format, first, last, task->input, task->output);
     }
 }
 
-static void add_ell(const km_classic *format, int64_t first, int64_t last, const real *restrict x, real *restrict y)
+static void add_ell(const km_classic *format, int64_t first, int64_t last, const real *restrict x,
+                    real *restrict y)
 {
     const int32_t *columns = format->ell.columns;
     const real *values = format->ell.values;
@@ -94,7 +102,8 @@ BODY(hyb)
     add_coo(task, thread);
 }
 
-static void add_dia(const km_classic *format, int64_t first, int64_t last, const real *restrict x, real *restrict y)
+static void add_dia(const km_classic *format, int64_t first, int64_t last, const real *restrict x,
+                    real *restrict y)
 {
     for (int64_t d = 0; d < format->dia.count; d++) {
         const int64_t offset = format->dia.offsets[d], end = KM_LESSER(last, format->cols - offset);

@@ -7,7 +7,8 @@ enum { AHEAD_BYTES = 2048 };
 
 INLINE void fetch_ahead(const void *address, int bytes)
 {
-    __builtin_prefetch((const void *)((uintptr_t)address + (uintptr_t)bytes)); // NOLINT(performance-no-int-to-ptr)
+    __builtin_prefetch(
+        (const void *)((uintptr_t)address + (uintptr_t)bytes)); // NOLINT(performance-no-int-to-ptr)
 }
 
 /* `kind` and `gathers` are constants wherever these are inlined. */
@@ -17,24 +18,31 @@ INLINE vector x_of_step(int kind, bool gathers, const real *x, const int32_t *wo
         return load_masked(x + words[2 * step], (uint32_t)words[2 * step + 1]);
     const int32_t *at = words + step * (kind == KM_NARROW ? LANES / 2 : LANES);
     fetch_ahead(at, AHEAD_BYTES / 2);
-    return kind == KM_NARROW ? gather_narrow(gathers, x, (const uint16_t *)at) : gather_wide(gathers, x, (const uint32_t *)at);
+    return kind == KM_NARROW ? gather_narrow(gathers, x, (const uint16_t *)at)
+                             : gather_wide(gathers, x, (const uint32_t *)at);
 }
 
-INLINE vector sum_slice(int kind, bool gathers, int64_t steps, const int32_t *words, const real *values, const real *x)
+INLINE vector sum_slice(int kind, bool gathers, int64_t steps, const int32_t *words,
+                        const real *values, const real *x)
 {
     vector sum = zero();
     for (int64_t step = 0; step < steps; step++) {
         fetch_ahead(values + step * LANES, AHEAD_BYTES);
-        sum = multiply_add(load(values + step * LANES), x_of_step(kind, gathers, x, words, step), sum);
+        sum = multiply_add(load(values + step * LANES), x_of_step(kind, gathers, x, words, step),
+                           sum);
     }
     return sum;
 }
 
-INLINE void multiply_slice(bool gathers, km_unit unit, const int32_t *words, const real *values, const real *x, real *y)
+INLINE void multiply_slice(bool gathers, km_unit unit, const int32_t *words, const real *values,
+                           const real *x, real *y)
 {
     const uint16_t *rows = (const uint16_t *)words;
     words += unit.listed ? LANES / 2 : 0;
-    const vector sum = unit.kind == KM_NARROW ? sum_slice(KM_NARROW, gathers, unit.length, words, values, x) : unit.kind == KM_WIDE ? sum_slice(KM_WIDE, gathers, unit.length, words, values, x) : sum_slice(KM_DIAGONAL, gathers, unit.length, words, values, x);
+    const vector sum =
+        unit.kind == KM_NARROW ? sum_slice(KM_NARROW, gathers, unit.length, words, values, x)
+        : unit.kind == KM_WIDE ? sum_slice(KM_WIDE, gathers, unit.length, words, values, x)
+                               : sum_slice(KM_DIAGONAL, gathers, unit.length, words, values, x);
     if (!unit.listed) {
         store(y, sum);
         return;
@@ -50,7 +58,8 @@ INLINE void multiply_slice(bool gathers, km_unit unit, const int32_t *words, con
             y[rows[lane]] = sums[lane];
 }
 
-INLINE void sum_block(int kind, bool gathers, int rows, int64_t length, const int32_t *words, const real *values, const real *x, real *y)
+INLINE void sum_block(int kind, bool gathers, int rows, int64_t length, const int32_t *words,
+                      const real *values, const real *x, real *y)
 {
     vector sums[KM_MOST_BLOCK_ROWS];
     const int64_t steps = length / LANES, rest = length % LANES;
@@ -73,11 +82,12 @@ INLINE void sum_block(int kind, bool gathers, int rows, int64_t length, const in
     }
 }
 
-INLINE void multiply_block(int kind, bool gathers, km_unit unit, const int32_t *words, const real *values, const real *x, real *y)
+INLINE void multiply_block(int kind, bool gathers, km_unit unit, const int32_t *words,
+                           const real *values, const real *x, real *y)
 {
-#define WITH_ROWS(rows) \
-    case rows: \
-        sum_block(kind, gathers, rows, unit.length, words, values, x, y); \
+#define WITH_ROWS(rows)                                                                            \
+    case rows:                                                                                     \
+        sum_block(kind, gathers, rows, unit.length, words, values, x, y);                          \
         break
     switch (unit.rows) {
         WITH_ROWS(1);
@@ -102,9 +112,11 @@ INLINE void multiply_part(bool gathers, const km_cpu_task *task, int thread)
         if (!unit->is_block)
             multiply_slice(gathers, *unit, words, values, x + unit->base, y + unit->first_row);
         else if (unit->kind == KM_NARROW)
-            multiply_block(KM_NARROW, gathers, *unit, words, values, x + unit->base, unit->carried ? &carry : y + unit->first_row);
+            multiply_block(KM_NARROW, gathers, *unit, words, values, x + unit->base,
+                           unit->carried ? &carry : y + unit->first_row);
         else
-            multiply_block(KM_WIDE, gathers, *unit, words, values, x + unit->base, unit->carried ? &carry : y + unit->first_row);
+            multiply_block(KM_WIDE, gathers, *unit, words, values, x + unit->base,
+                           unit->carried ? &carry : y + unit->first_row);
         values += (int64_t)unit->length * (unit->is_block ? unit->rows : LANES);
     }
     if (own.unit_count && own.units[own.unit_count - 1].carried)

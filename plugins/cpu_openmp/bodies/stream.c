@@ -6,10 +6,13 @@
 BODY(stream)
 {
     const km_stream *stream = task->request->problem->data;
-    const int64_t first = km_share(task, thread, stream->elements, 64), last = km_share(task, thread + 1, stream->elements, 64);
-    const real *restrict b = task->input, *restrict c = b + stream->c_offset, scalar = (real)stream->scalar;
+    const int64_t first = km_share(task, thread, stream->elements, 64),
+                  last = km_share(task, thread + 1, stream->elements, 64);
+    const real *restrict b = task->input, *restrict c = b + stream->c_offset,
+                         scalar = (real)stream->scalar;
     real *restrict a = task->output, sum = 0;
-#define SWEEP(statement) _Pragma("omp simd reduction(+ : sum)") for (int64_t i = first; i < last; i++) statement
+#define SWEEP(statement)                                                                           \
+    _Pragma("omp simd reduction(+ : sum)") for (int64_t i = first; i < last; i++) statement
     switch (stream->operation) {
     case KM_STREAM_COPY:
         SWEEP(a[i] = b[i]);

@@ -51,9 +51,10 @@ INLINE part load_part(const real *numbers)
 #endif
 
 /* Returns the vector whose part from `lane` on is `expression`. */
-#define EACH_PART(expression) \
-    vector result; \
-    _Pragma("GCC unroll 4") for (int i = 0, lane = 0; lane < LANES; i++, lane += PART_LANES) result.parts[i] = (expression); \
+#define EACH_PART(expression)                                                                      \
+    vector result;                                                                                 \
+    _Pragma("GCC unroll 4") for (int i = 0, lane = 0; lane < LANES; i++, lane += PART_LANES)       \
+        result.parts[i] = (expression);                                                            \
     return result
 
 INLINE vector zero(void)

@@ -25,7 +25,8 @@ INLINE real total_of_part(part a)
 
 INLINE part load_part_masked(const real *numbers, uint32_t mask)
 {
-    return OF_REALS(maskload)(numbers, _mm256_cmpeq_epi32(_mm256_set1_epi32((int)mask) & LANE_BITS, LANE_BITS));
+    return OF_REALS(maskload)(
+        numbers, _mm256_cmpeq_epi32(_mm256_set1_epi32((int)mask) & LANE_BITS, LANE_BITS));
 }
 
 #define gather_wide_part(x, at) ((part)OF_REALS(i32gather)(x, LOAD_WIDE(at), sizeof(real)))

@@ -1,0 +1,27 @@
+pkg_check_modules(criterion REQUIRED IMPORTED_TARGET criterion)
+
+# Each test plugin has a folder of its own, and sees nothing of kmeter but its public headers.
+function(test_plugin name source)
+    kmeter_module(${name} "${CMAKE_CURRENT_BINARY_DIR}/plugins/${name}" plugins/${source})
+    target_compile_definitions(${name} PRIVATE ${ARGN})
+endfunction()
+test_plugin(faulty faulty.c)
+test_plugin(paced paced.c)
+test_plugin(toy toy.c)
+test_plugin(toy_guest toy_guest.c)
+foreach(flaw wrong_abi newer_minor crashes_on_load no_vtable no_symbol no_device)
+    string(TOUPPER ${flaw} macro)
+    test_plugin(${flaw} flawed.c NAME="${flaw}" ${macro})
+endforeach()
+set_target_properties(toy toy_guest PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+target_compile_options(toy PRIVATE -Wpedantic)
+add_library(headers_as_cpp OBJECT plugins/headers.cpp)
+target_link_libraries(headers_as_cpp PRIVATE kmeter_headers)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.c support/*.c)
+add_executable(kmeter_tests ${sources})
+target_include_directories(kmeter_tests PRIVATE support)
+target_link_libraries(kmeter_tests PRIVATE kmeter_core PkgConfig::criterion)
+target_compile_options(kmeter_tests PRIVATE -O1)
+target_compile_definitions(kmeter_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                           BUILD_DIR="${PROJECT_BINARY_DIR}")

@@ -1,0 +1,59 @@
+/* Comparing within one run. */
+#include "paced_run.h"
+
+SUITE(levels);
+
+Test(levels, the_first_slower_environment_is_named)
+{
+    km_run *run = paced_run("run", "environments: {a: {}, b: {env: {PACED_V: 2}}, c: {env: "
+                                   "{PACED_V: 3}}, d: {env: {PACED_V: 4}}}");
+    pace(run, "c", "k1", 130, 0.01);
+    pace(run, "d", "k1", 190, 0.01);
+    save_run(run, "r");
+    const char *text = shell_giving(1, "kmeter compare r --by environment").out;
+    cr_expect(km_starts_with(text, "Slower, first in 'c': paced/k1 f64 takes 30% longer"), "%s",
+              text);
+    shell_giving(0, "kmeter compare r --by environment --baseline d");
+}
+
+Test(levels, a_mistyped_path_gets_a_warning_first)
+{
+    save_run(
+        paced_run("run", "environments: {old: {env: {LD_LIBRARY_PATH: /opt/cdua/lib}}, new: {}}"),
+        "r");
+    cr_expect(km_starts_with(shell_giving(0, "kmeter compare r --by environment").out,
+                             "Warning: The environments 'old' and 'new' differ in the config"));
+    save_run(paced_run("twins", "environments: {old: {}, new: {}}"), "t");
+    expect_not_in(shell_giving(0, "kmeter compare t --by environment").out, "Warning");
+}
+
+Test(levels, several_baselines_mean_the_best_on_each_input_and_no_gate)
+{
+    km_run *run = paced_run("run", "");
+    KM_EACH(row, run->rows) {
+        const bool small = km_matches("dense:n=[34]", row->input);
+        set_rounds(row,
+                   km_equal(row->kernel, "k3")            ? 200
+                   : km_equal(row->kernel, "k1") == small ? 100
+                                                          : 400,
+                   0.01);
+    }
+    run->rows.items[run->rows.count - 1].status = KM_UNSUPPORTED;
+    save_run(run, "r");
+    const char *text = shell_giving(0, "kmeter compare r --by kernel --baseline 'paced/k[12]'").out;
+    cr_expect(
+        km_matches(
+            "*paced/k3 f64  0.50x * slower * 3 of 4 * 0 * 3 *Skipped where the baseline passes*",
+            text),
+        "%s", text);
+}
+
+Test(levels, a_wrong_column_or_baseline_gets_a_suggestion)
+{
+    save_run(paced_run("run", ""), "r");
+    expect_in(shell_giving(2, "kmeter compare r --by kernal").err, "did you mean 'kernel'?");
+    expect_in(shell_giving(2, "kmeter compare r --by kernel --baseline paced/k9").err,
+              "did you mean");
+    expect_in(shell_giving(2, "kmeter compare r --by environment").err,
+              "no environment to hold against");
+}

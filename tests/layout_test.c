@@ -1,0 +1,67 @@
+/* The shape of the source, and the manual's lists. */
+#include "sandbox.h"
+
+#include "config/config.h"
+#include "workloads/workloads.h"
+
+SUITE(layout);
+
+static int layer_of(const char *folder)
+{
+    static const char *const layers[] = {" include ",
+                                         " base ",
+                                         " config sparse stats results machine loader ",
+                                         " workloads ",
+                                         " plan worker compare ",
+                                         " runner report ",
+                                         " repro cluster conformance ",
+                                         " cli "};
+    for (size_t i = 0; i < KM_COUNT(layers); i++)
+        if (strstr(layers[i], km_format(&arena, " %s ", folder)))
+            return (int)i;
+    cr_assert_fail("core/%s has no layer", folder);
+    return 0;
+}
+
+Test(layout, a_folder_includes_only_the_layers_below_it)
+{
+    const km_strings lines = km_split(
+        &arena, shell_giving(0, "cd '" SOURCE_DIR "/core' && grep -rE '^#include \"[^\"]*/' *").out,
+        "\n");
+    KM_EACH(line, lines) {
+        const char *own = km_split(&arena, *line, "/").items[0],
+                   *used = km_split(&arena, strchr(*line, '"'), "\"/").items[0];
+        cr_expect(km_equal(own, used) || layer_of(used) < layer_of(own), "%s", *line);
+    }
+}
+
+Test(layout, the_core_knows_no_plugin_and_the_runner_no_matrix)
+{
+    shell_giving(1, "cd '" SOURCE_DIR
+                    "/core' && grep -rE '(cpu|cuda|opencl|mkl|rsb)_(spmv|openmp|memory)' . | grep "
+                    "-v 'such as'");
+    shell_giving(
+        1, "cd '" SOURCE_DIR
+           "/core' && grep -rE 'sparse/|spmv|nnz' plan worker runner compare repro conformance");
+}
+
+Test(layout, the_manual_has_every_column_key_and_generator)
+{
+    const char *results = km_file_text(&arena, SOURCE_DIR "/docs/results.md"),
+               *configs = km_file_text(&arena, SOURCE_DIR "/docs/configs.md"),
+               *inputs = km_file_text(&arena, SOURCE_DIR "/docs/inputs.md");
+    const km_strings keys = km_config_keys(&arena);
+    for (size_t i = 0; i < km_row_column_count; i++)
+        cr_expect(strstr(results, km_format(&arena, "`%s`", km_row_columns[i].name)), "%s",
+                  km_row_columns[i].name);
+    KM_EACH(key, keys)
+        cr_expect(strstr(configs, km_format(&arena, "`%s`", *key)), "%s", *key);
+    KM_EACH_LISTED(workload, km_builtin_workloads) {
+        KM_EACH_LISTED(column, (*workload)->columns)
+            cr_expect(strstr(results, km_format(&arena, "`%s`", (*column)->name)), "%s",
+                      (*column)->name);
+        KM_EACH_LISTED(generator, (*workload)->generators)
+            cr_expect(strstr(inputs, km_format(&arena, "`%s`", (*generator)->name)), "%s",
+                      (*generator)->name);
+    }
+}

@@ -1,0 +1,63 @@
+/* --confirm and --repro. */
+#include "paced_run.h"
+
+#include <stdlib.h>
+
+SUITE(repro);
+
+static void save_doubtful_pair(void)
+{
+    km_run *old = paced_run("a", ""),
+           *new = paced_run("b", "environments: {default: {env: {PACED_V: 2}}}");
+    set_rounds(&new->rows.items[1], 110, 0.4);
+    save_run(old, "old");
+    save_run(new, "new");
+}
+
+Test(repro, confirm_measures_just_the_doubtful_case_in_both_environments)
+{
+    save_doubtful_pair();
+    expect_in(shell("kmeter compare old new --confirm -o again").out,
+              "1 of 1 inconclusive cases were measured again");
+    const km_run *again = read_run("again");
+    cr_assert_eq(again->rows.count, 2);
+    cr_expect(again->rows.items[0].rounds == 40 && km_equal(again->rows.items[1].kernel, "k2"));
+    cr_expect(km_matches("*\"old\"*\"variables\": {*\"new\"*\"PACED_V\": \"2\"*",
+                         km_file_text(&arena, "again/run.json")));
+}
+
+Test(repro, confirm_says_where_an_environment_is_gone)
+{
+    save_doubtful_pair();
+    shell_giving(0, "sed -i 's/\"glibc\": \"/&1./' old/run.json");
+    expect_in(shell("kmeter compare old new --confirm -o again").out,
+              "'old' cannot be measured again here: its machine glibc was 1.");
+    cr_expect_eq(read_run("again")->rows.count, 1);
+}
+
+Test(repro, the_folder_runs_elsewhere_and_holds_nothing_private)
+{
+    km_run *run = paced_run("run", "environments: {was: {}, is: {env: {PACED_DIR: /home/ada/lib, "
+                                   "PACED_KEY: hush, PACED_URL: 'ftp://ada:hush@x'}}}");
+    pace(run, "is", "k2", 130, 0.01);
+    KM_EACH(row, run->rows)
+        row->gbytes_s = strtod(km_run_extra(run, row, "nnz"), NULL);
+    save_run(run, "r");
+    shell_giving(1, "kmeter compare r --by environment --repro bug");
+    expect_in(km_file_text(&arena, "bug/README.md"), "# paced/k2 takes 30% longer on \\<b\\>");
+    shell_giving(1, "grep -rE 'hush|/home/|ada' --exclude='*.so' bug");
+    shell_giving(1, "kmeter compare bug/old bug/new");
+    const outcome result =
+        shell("mv bug 'far $away'; rm -r p r ./*.mtx; cd /; \"$OLDPWD\"/far*/run.sh");
+    cr_expect_leq(result.status, 1, "%s", result.err);
+    const km_run *again = read_run(km_glob(&arena, "far $away", "result-*").items[0]);
+    cr_expect(again->rows.count == 2 && again->rows.items->status == KM_OK &&
+              km_equal(again->rows.items->case_id, run->rows.items[1].case_id));
+}
+
+Test(repro, without_a_regression_there_is_no_folder)
+{
+    save_run(paced_run("run", ""), "r");
+    expect_in(shell_giving(0, "kmeter compare r r --repro bug").err, "was not written");
+    cr_expect_not(km_exists("bug"));
+}
