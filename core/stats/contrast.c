@@ -11,8 +11,8 @@ enum { MOST_FREEDOM = 200 };
 /* The weight of a pool's noise against a case's own, in degrees of freedom. */
 static const double pool_freedom = 6;
 /* Standard deviations, in logarithms, of what rounds cannot see: see drift_of(). */
-static const double least_bias = 0.005, least_drift = 0.015, drift_per_noise = 0.6,
-                    most_scatter = 0.05;
+static const double least_bias = 0.005, bias_per_noise = 0.15, least_drift = 0.015,
+                    drift_per_noise = 0.6, most_scatter = 0.05;
 /* Split between the cases and the groups. */
 static const double false_discovery_rate = 0.05;
 
@@ -101,7 +101,8 @@ static double drift_of(const struct judging *judging, const km_contrast *contras
 {
     const double noise = sqrt(fmax(judging->pools[contrast->old.pool].variance,
                                    judging->pools[contrast->new.pool].variance));
-    return contrast->drifts ? fmax(least_drift, drift_per_noise * noise) : least_bias;
+    return contrast->drifts ? fmax(least_drift, drift_per_noise * noise)
+                            : fmax(least_bias, bias_per_noise * noise);
 }
 
 /* What moves each case by itself between two runs: how much more the cases of a group differ from

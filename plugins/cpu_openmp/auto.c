@@ -30,7 +30,7 @@ static void propose(const km_case *task, km_candidates *candidates)
         km_propose(candidates, "slices");
     else if (profile.repeated < 0.6 || profile.row_mean < 32)
         propose_gathers(task, "slices", candidates);
-    if (profile.repeated > 0.2 && profile.row_mean > 8)
+    if ((profile.repeated > 0.2 && profile.row_mean > 8) || profile.row_mean >= 32)
         propose_gathers(task, "blocks", candidates);
 }
 

@@ -8,12 +8,13 @@
  *
  * Columns are offsets from the unit's base, narrow where 16 bits reach. A slice whose rows lie
  * along the same diagonals needs no gather: it has an offset and a mask of lanes for each step, and
- * shares them with the slice before it if they are equal. */
+ * shares them with the slice before it if they are equal. A block whose columns come in runs has a
+ * narrow offset for each pair of neighbours, which halves its loads from x. */
 #pragma once
 
 #include "kernels.h"
 
-enum { KM_WIDE, KM_NARROW, KM_DIAGONAL };
+enum { KM_WIDE, KM_NARROW, KM_DIAGONAL, KM_PAIRED };
 enum { KM_MOST_BLOCK_ROWS = 6 };
 
 typedef struct km_unit {

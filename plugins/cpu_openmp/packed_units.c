@@ -145,9 +145,55 @@ void km_pack_slice(km_packer *packer, int64_t first_row, const int32_t *rows, in
              slots);
 }
 
+/* Counts the pairs that cover a block's columns; writes them too if there is room for the values.
+ */
+static int64_t walk_pairs(const km_packer *packer, km_unit unit, int64_t entry, int64_t length,
+                          void *values)
+{
+    const km_spmv *matrix = packer->matrix;
+    uint16_t *offsets = values ? (uint16_t *)(packer->part->words + unit.index_at) : NULL;
+    int64_t slot = 0;
+    for (int64_t k = entry, end = entry + length; k < end; slot += 2) {
+        /* The last column has no right neighbour in x, and pairs with its left one. */
+        const int32_t first = KM_LESSER(matrix->columns[k], (int32_t)matrix->cols - 2);
+        const int64_t step = slot - slot % packer->lanes,
+                      run = KM_LESSER(packer->lanes, unit.length - step);
+        for (int half = 0; half < 2; half++) {
+            const bool stored = k < end && matrix->columns[k] == first + half;
+            for (int64_t i = 0; values && i < unit.rows; i++)
+                km_place_value(matrix, stored ? k + i * length : -1, values,
+                               packer->part->value_count + step * unit.rows + i * run + slot -
+                                   step + half);
+            k += stored;
+        }
+        if (values)
+            offsets[slot / 2] = (uint16_t)(first - unit.base);
+    }
+    for (int64_t i = slot; values && i % packer->lanes; i += 2)
+        offsets[i / 2] = 0;
+    return slot / 2;
+}
+
+static void write_block(const km_packer *packer, km_unit unit, int64_t entry)
+{
+    const km_spmv *matrix = packer->matrix;
+    const km_part *part = packer->part;
+    const int64_t length = unit.length, size = matrix->value_bytes;
+    for (int64_t k = 0; k < km_round_up(length, packer->lanes); k++)
+        write_index(matrix, unit, part->words + part->word_count, k,
+                    entry + KM_LESSER(k, length - 1));
+    for (int64_t k = 0, at = part->value_count; k < length; k += packer->lanes)
+        for (int64_t i = 0, run = KM_LESSER(packer->lanes, length - k); i < unit.rows;
+             i++, at += run)
+            memcpy((char *)part->values + at * size,
+                   (const char *)matrix->values + (entry + i * length + k) * size,
+                   (size_t)(run * size));
+}
+
 void km_pack_block(km_packer *packer, int64_t row, int rows, int64_t entry, int64_t length,
                    bool carried)
 {
+    static const int indices_a_word[] = {[KM_WIDE] = 1, [KM_NARROW] = 2, [KM_PAIRED] = 4};
     const km_spmv *matrix = packer->matrix;
     km_part *part = packer->part;
     km_unit unit = {.first_row = (int32_t)row,
@@ -158,14 +204,18 @@ void km_pack_block(km_packer *packer, int64_t row, int rows, int64_t entry, int6
                     .carried = carried};
     set_kind(packer, &unit, length ? matrix->columns[entry] : 1,
              length ? matrix->columns[entry + length - 1] : 0);
-    const int64_t padded = km_round_up(length, packer->lanes), size = matrix->value_bytes;
-    for (int64_t k = 0; part->units && k < padded; k++)
-        write_index(matrix, unit, part->words + part->word_count, k,
-                    entry + KM_LESSER(k, length - 1));
-    for (int64_t k = 0, at = part->value_count; part->units && k < length; k += packer->lanes)
-        for (int64_t i = 0, run = KM_LESSER(packer->lanes, length - k); i < rows; i++, at += run)
-            memcpy((char *)part->values + at * size,
-                   (const char *)matrix->values + (entry + i * length + k) * size,
-                   (size_t)(run * size));
-    add_unit(part, unit, unit.kind == KM_NARROW ? padded / 2 : padded, length * rows);
+    /* Pairs may pad the values by a quarter at most, and by less where rows share the gathers. */
+    const int64_t paired = unit.kind == KM_NARROW && length > 1
+                               ? 2 * walk_pairs(packer, unit, entry, length, NULL)
+                               : 0;
+    if (paired && (paired - length) * KM_GREATER(4, 2 * rows) <= length) {
+        unit.kind = KM_PAIRED;
+        unit.length = (int32_t)paired;
+    }
+    if (part->units && unit.kind == KM_PAIRED)
+        (void)walk_pairs(packer, unit, entry, length, part->values);
+    else if (part->units)
+        write_block(packer, unit, entry);
+    add_unit(part, unit, km_round_up(unit.length, packer->lanes) / indices_a_word[unit.kind],
+             (int64_t)unit.length * rows);
 }

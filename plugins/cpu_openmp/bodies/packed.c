@@ -16,6 +16,8 @@ INLINE vector x_of_step(int kind, bool gathers, const real *x, const int32_t *wo
 {
     if (kind == KM_DIAGONAL)
         return load_masked(x + words[2 * step], (uint32_t)words[2 * step + 1]);
+    if (kind == KM_PAIRED)
+        return gather_pairs(x, (const uint16_t *)(words + step * (LANES / 4)));
     const int32_t *at = words + step * (kind == KM_NARROW ? LANES / 2 : LANES);
     fetch_ahead(at, AHEAD_BYTES / 2);
     return kind == KM_NARROW ? gather_narrow(gathers, x, (const uint16_t *)at)
@@ -109,14 +111,15 @@ INLINE void multiply_part(bool gathers, const km_cpu_task *task, int thread)
     for (const km_unit *unit = own.units; unit < own.units + own.unit_count; unit++) {
         const int32_t *words = own.words + unit->index_at;
         fetch_ahead(unit, AHEAD_BYTES / 8);
+        real *target = unit->carried ? &carry : y + unit->first_row;
         if (!unit->is_block)
-            multiply_slice(gathers, *unit, words, values, x + unit->base, y + unit->first_row);
+            multiply_slice(gathers, *unit, words, values, x + unit->base, target);
+        else if (unit->kind == KM_PAIRED)
+            multiply_block(KM_PAIRED, false, *unit, words, values, x + unit->base, target);
         else if (unit->kind == KM_NARROW)
-            multiply_block(KM_NARROW, gathers, *unit, words, values, x + unit->base,
-                           unit->carried ? &carry : y + unit->first_row);
+            multiply_block(KM_NARROW, gathers, *unit, words, values, x + unit->base, target);
         else
-            multiply_block(KM_WIDE, gathers, *unit, words, values, x + unit->base,
-                           unit->carried ? &carry : y + unit->first_row);
+            multiply_block(KM_WIDE, gathers, *unit, words, values, x + unit->base, target);
         values += (int64_t)unit->length * (unit->is_block ? unit->rows : LANES);
     }
     if (own.unit_count && own.units[own.unit_count - 1].carried)

@@ -3,7 +3,8 @@
  * Each instruction set's header defines, for one part:
  *   total_of_part(a)
  *   load_part_masked(p, mask)   a lane outside the mask is 0 and is not read
- *   gather_wide_part(x, i), gather_narrow_part(x, i)   x[i[lane]], by its gather instruction */
+ *   gather_wide_part(x, i), gather_narrow_part(x, i)   x[i[lane]], by its gather instruction
+ *   gather_pairs_part(x, i)   pairs_at() for each quarter of a line */
 #pragma once
 
 #include "typed.h"
@@ -40,6 +41,22 @@ INLINE part load_part(const real *numbers)
     part loaded;
     memcpy(&loaded, numbers, sizeof loaded);
     return loaded;
+}
+
+/* x[i] and x[i + 1] for as many offsets as fill 16 bytes. */
+typedef real quarter __attribute__((vector_size(16)));
+enum { QUARTER_PAIRS = 8 / KM_VALUE_BYTES };
+
+INLINE quarter pairs_at(const real *x, const uint16_t *at)
+{
+    typedef double two_words __attribute__((vector_size(16)));
+    double low, high;
+    quarter whole;
+    if (QUARTER_PAIRS == 1)
+        return *(quarter *)memcpy(&whole, x + at[0], sizeof whole);
+    memcpy(&low, x + at[0], sizeof low);
+    memcpy(&high, x + at[1], sizeof high);
+    return (quarter)(two_words){low, high};
 }
 
 #if defined(KM_ISA_avx512)
@@ -80,6 +97,11 @@ INLINE vector gather_wide(bool by_instruction, const real *x, const uint32_t *at
 INLINE vector gather_narrow(bool by_instruction, const real *x, const uint16_t *at)
 {
     EACH_PART(by_instruction ? gather_narrow_part(x, at + lane) : PICK(x, at + lane));
+}
+
+INLINE vector gather_pairs(const real *x, const uint16_t *at)
+{
+    EACH_PART(gather_pairs_part(x, at + lane / 2));
 }
 
 INLINE vector multiply_add(vector a, vector b, vector c)

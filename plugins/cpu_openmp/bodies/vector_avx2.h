@@ -31,3 +31,8 @@ INLINE part load_part_masked(const real *numbers, uint32_t mask)
 
 #define gather_wide_part(x, at) ((part)OF_REALS(i32gather)(x, LOAD_WIDE(at), sizeof(real)))
 #define gather_narrow_part(x, at) ((part)OF_REALS(i32gather)(x, LOAD_NARROW(at), sizeof(real)))
+
+INLINE part gather_pairs_part(const real *x, const uint16_t *at)
+{
+    return (part)_mm256_set_m128((__m128)pairs_at(x, at + QUARTER_PAIRS), (__m128)pairs_at(x, at));
+}

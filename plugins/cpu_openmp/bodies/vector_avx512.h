@@ -17,3 +17,11 @@
 #define load_part_masked(numbers, mask) OF_REALS(maskz_loadu)(mask, numbers)
 #define gather_wide_part(x, at) ((part)OF_REALS(i32gather)(LOAD_WIDE(at), x, sizeof(real)))
 #define gather_narrow_part(x, at) ((part)OF_REALS(i32gather)(LOAD_NARROW(at), x, sizeof(real)))
+
+INLINE part gather_pairs_part(const real *x, const uint16_t *at)
+{
+    __m512 pairs = _mm512_castps128_ps512((__m128)pairs_at(x, at));
+    pairs = _mm512_insertf32x4(pairs, (__m128)pairs_at(x, at + QUARTER_PAIRS), 1);
+    pairs = _mm512_insertf32x4(pairs, (__m128)pairs_at(x, at + 2 * QUARTER_PAIRS), 2);
+    return (part)_mm512_insertf32x4(pairs, (__m128)pairs_at(x, at + 3 * QUARTER_PAIRS), 3);
+}

@@ -22,3 +22,4 @@ INLINE part load_part_masked(const real *numbers, uint32_t mask)
 
 #define gather_wide_part(x, at) (PICK(x, at))
 #define gather_narrow_part(x, at) (PICK(x, at))
+#define gather_pairs_part pairs_at
