@@ -4,8 +4,6 @@
 #include "base/file.h"
 #include "base/text.h"
 
-#include "base/text.h"
-
 #include <sched.h>
 #include <stdlib.h>
 #include <sys/resource.h>

@@ -53,7 +53,7 @@ static void form_groups(km_comparison *comparison)
             numbers, km_format(&scratch, "%zu\n%s\n%s/%s\n%s\n%s\n%s\n%s\n%s", pair->level,
                                row->workload, row->plugin, row->kernel, row->options,
                                row->precision, row->cache, row->device_id, row->device));
-        if (pair->group == comparison->groups.count)
+        if (pair->group >= comparison->groups.count)
             KM_APPEND(&comparison->arena, comparison->groups,
                       {.example = row, .level = pair->level});
         comparison->groups.items[pair->group].offered += pair->old && pair->old->status == KM_OK;

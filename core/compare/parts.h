@@ -20,7 +20,7 @@ size_t km_number_of(json_t *numbers, const char *key);
 
 /* Fills in the level's differences, and warns if its two environments are not as different as
  * meant. */
-void km_explain_level(km_comparison *comparison, size_t level);
+void km_explain_level(km_comparison *comparison, size_t index);
 /* Sets comparison->slack, and adds a note if the machine has moved. */
 void km_read_controls(km_comparison *comparison, const km_run *old, const km_run *new);
 const char *km_shared_trait(km_comparison *comparison, size_t level);

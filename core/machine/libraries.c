@@ -15,8 +15,8 @@ struct search {
 
 static const void *segment_address(const struct dl_phdr_info *object, const ElfW(Phdr) * segment)
 {
-    return (const void *)(object->dlpi_addr +
-                          segment->p_vaddr); // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return (const void *)(object->dlpi_addr + segment->p_vaddr);
 }
 
 static size_t round_up(size_t bytes, size_t alignment)

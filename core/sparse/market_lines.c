@@ -136,7 +136,7 @@ km_status km_market_explain(const km_market_header *header, km_span line, km_are
         {"ROW COLUMN", "ROW COLUMN VALUE", "ROW COLUMN REAL IMAGINARY"},
         {"", "VALUE", "REAL IMAGINARY"}};
     const int indices = header->array ? 0 : 2, expected = indices + header->numbers;
-    km_span words[5], rest = line;
+    km_span words[5] = {0}, rest = line;
     int count = 0;
     for (; count <= expected; count++) {
         words[count] = km_take_word(&rest);

@@ -48,7 +48,7 @@ static void read_options(struct entrant *entrant, const km_case *task, char *res
     }
     for (const char *name; options && (name = strsep(&rest, "=")) && rest;) {
         const char *value = strsep(&rest, " ");
-        for (int i = 0; entrant->setting_list[i]; i++)
+        for (int i = 0; options[i] && i < MOST_OPTIONS; i++)
             if (strcmp(options[i]->name, name) == 0)
                 assign(&entrant->settings[i], options[i], value);
     }

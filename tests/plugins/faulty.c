@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <unistd.h>
 
-static const km_host *host;
+static const km_host *services;
 
 static bool is(const struct state *state, const char *fault)
 {
@@ -73,7 +73,7 @@ static void misbehave(struct state *state)
 static km_status run(void *opaque, uint64_t iterations, km_timing *timing, km_error *error)
 {
     struct state *state = opaque;
-    const uint64_t start_ns = host->now_ns();
+    const uint64_t start_ns = services->now_ns();
     state->calls++;
     misbehave(state);
     if (is(state, "errs"))
@@ -84,7 +84,7 @@ static km_status run(void *opaque, uint64_t iterations, km_timing *timing, km_er
         (is(state, "transposed") ? multiply_transposed : multiply)(state);
     if (is(state, "fast_clock") || is(state, "honest_clock"))
         timing->device_ns =
-            (double)(host->now_ns() - start_ns) / (is(state, "fast_clock") ? 10 : 1);
+            (double)(services->now_ns() - start_ns) / (is(state, "fast_clock") ? 10 : 1);
     return KM_OK;
 }
 
@@ -135,8 +135,8 @@ static const km_kernel *const kernels[] = {
 static const km_plugin plugin =
     PLUGIN(.name = "faulty", .kernels = kernels, .variables = WORDS("FAULTY_*", "*"));
 
-const km_plugin *kmeter_plugin(const km_host *services)
+const km_plugin *kmeter_plugin(const km_host *host)
 {
-    host = services;
+    services = host;
     return &plugin;
 }

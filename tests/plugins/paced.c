@@ -7,7 +7,7 @@
 #include <fnmatch.h>
 #include <kmeter/spmv.h>
 
-static const km_host *host;
+static const km_host *services;
 
 static void multiply(const struct state *state)
 {
@@ -40,8 +40,8 @@ static km_status run_spin(void *opaque, uint64_t iterations, km_timing *timing, 
     const struct state *state = opaque;
     const uint64_t each_ns = (uint64_t)(1e3 * km_number(state->task->settings, "us"));
     (void)timing, (void)error;
-    for (uint64_t i = 1, start_ns = host->now_ns(); i <= iterations; i++)
-        for (multiply(state); host->now_ns() - start_ns < i * each_ns;)
+    for (uint64_t i = 1, start_ns = services->now_ns(); i <= iterations; i++)
+        for (multiply(state); services->now_ns() - start_ns < i * each_ns;)
             continue;
     return KM_OK;
 }
@@ -71,8 +71,8 @@ static const km_kernel *const kernels[] = {
 static const km_plugin plugin =
     PLUGIN(.name = "paced", .kernels = kernels, .variables = WORDS("PACED_*"));
 
-const km_plugin *kmeter_plugin(const km_host *services)
+const km_plugin *kmeter_plugin(const km_host *host)
 {
-    host = services;
+    services = host;
     return &plugin;
 }

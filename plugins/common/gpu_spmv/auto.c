@@ -4,7 +4,7 @@
 #include "formats/profile.h"
 #include "tuner.h"
 
-enum { THREADS_A_UNIT = 2048, SMALL_ENTRIES_A_THREAD = 24 };
+enum { THREADS_A_UNIT = 2048, SMALL_ENTRIES_A_THREAD = 24, SMALL_LOCAL_BYTES = 64 << 10 };
 
 /* A small matrix is bound by the latency of a few dependent loads, and a trial costs little. */
 static void propose_for_small(km_profile profile, km_candidates *candidates)
@@ -20,7 +20,8 @@ static void propose_for_small(km_profile profile, km_candidates *candidates)
 }
 
 /* A regular one is bound by its bytes, and a scattered one by its gathers from x. */
-static void propose_for_large(km_profile profile, bool fills_device, km_candidates *candidates)
+static void propose_for_large(km_profile profile, const km_gpu *gpu, bool fills_device,
+                              km_candidates *candidates)
 {
     const bool even =
         profile.padding < 1.15 && (double)profile.row_max < 4 * profile.row_mean && fills_device;
@@ -30,6 +31,8 @@ static void propose_for_large(km_profile profile, bool fills_device, km_candidat
         km_propose(candidates, "slices window=256 depth=%d", profile.row_mean > 32 ? 32 : 8);
     if (profile.scatter > 0.15)
         km_propose(candidates, "column_blocks");
+    if (profile.scatter > 0.15 && gpu->local_bytes <= SMALL_LOCAL_BYTES) /* two fit a unit */
+        km_propose(candidates, "column_blocks threads=512 per_unit=2");
     if (!even)
         km_propose(candidates, "row_blocks depth=8");
 }
@@ -48,7 +51,7 @@ static void propose(const km_case *task, km_candidates *candidates)
     if (matrix->nnz < SMALL_ENTRIES_A_THREAD * threads)
         propose_for_small(profile, candidates);
     else
-        propose_for_large(profile, matrix->rows >= threads, candidates);
+        propose_for_large(profile, gpu, matrix->rows >= threads, candidates);
     if (profile.row_mean > KM_LONG_ROW / 2.0)
         km_propose(candidates, "slices window=256 depth=%d",
                    (int)KM_LESSER(km_divide_up(profile.row_max, 32), 512));
