@@ -1,5 +1,6 @@
 include(Archive)
 pkg_check_modules(libraries REQUIRED IMPORTED_TARGET yaml-0.1 jansson libxxhash>=0.8)
+find_path(curl_folder curl/curl.h REQUIRED)
 find_path(fast_float_folder fast_float/fast_float.h REQUIRED)
 
 file(RELATIVE_PATH installed_plugins "${CMAKE_INSTALL_FULL_BINDIR}"
@@ -17,7 +18,7 @@ list(REMOVE_ITEM sources ${cli_sources})
 
 add_library(kmeter_core STATIC ${sources} "${version_source}")
 add_dependencies(kmeter_core kmeter_version)
-target_include_directories(kmeter_core PUBLIC . PRIVATE "${fast_float_folder}")
+target_include_directories(kmeter_core PUBLIC . PRIVATE "${fast_float_folder}" "${curl_folder}")
 target_compile_options(kmeter_core PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>")
 target_link_libraries(kmeter_core PUBLIC kmeter_headers kmeter_archive PkgConfig::libraries
                       Threads::Threads ${CMAKE_DL_LIBS} m)

@@ -7,7 +7,7 @@ cd "$root"
 
 build_packages=(gcc g++ make cmake pkg-config libyaml-dev libjansson-dev libxxhash-dev
     libfast-float-dev libarchive-dev zlib1g-dev libbz2-dev liblzma-dev libzstd-dev liblz4-dev
-    nettle-dev libacl1-dev libhwloc-dev ocl-icd-opencl-dev pocl-opencl-icd)
+    nettle-dev libacl1-dev libcurl4-openssl-dev libhwloc-dev ocl-icd-opencl-dev pocl-opencl-icd)
 
 say() {
     printf '%s: %s\n' "${0##*/}" "$*" >&2

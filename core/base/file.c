@@ -1,6 +1,7 @@
 /* Paths, folders and whole files. */
 #include "base/file.h"
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -159,7 +160,8 @@ km_status km_file_replace(const char *path, km_write_fn write, const void *conte
     if (lstat(path, &info) == 0 && !S_ISREG(info.st_mode)) /* a link, or such as /dev/stdout */
         return write_file(path, path, write, content, error);
     km_arena arena = {0};
-    const char *partial = km_format(&arena, "%s.%d.part", path, getpid());
+    const char *partial =
+        km_format(&arena, "%s.%d.%lx.part", path, getpid(), (unsigned long)km_now_ns());
     km_status status = write_file(partial, path, write, content, error);
     if (status == KM_OK && rename(partial, path) != 0)
         status = KM_FAIL_ERRNO(error, "write", path);
@@ -178,4 +180,11 @@ uint64_t km_file_bytes(const char *path)
 km_status km_make_executable(const char *path, km_error *error)
 {
     return chmod(path, 0755) == 0 ? KM_OK : KM_FAIL_ERRNO(error, "change the mode of", path);
+}
+
+km_status km_write_text(FILE *file, const void *text, km_error *error)
+{
+    (void)error;
+    (void)fputs(text, file);
+    return KM_OK;
 }

@@ -33,6 +33,7 @@ const char *km_file_field(km_arena *arena, const char *path, const char *key);
 typedef km_status (*km_write_fn)(FILE *file, const void *content, km_error *error);
 km_status km_file_replace(const char *path, km_write_fn write, const void *content,
                           km_error *error);
+km_status km_write_text(FILE *file, const void *text, km_error *error);
 km_status km_file_flush(FILE *file, const char *path, km_error *error);
 /* 0 if there is no such file. */
 uint64_t km_file_bytes(const char *path);

@@ -1,6 +1,7 @@
 /* Content hashes. */
 #include "base/hash.h"
 
+#include "base/parallel.h"
 #include "base/text.h"
 
 #include <inttypes.h>
@@ -30,4 +31,28 @@ const char *km_hasher_finish(km_hasher *hasher, km_arena *arena)
 uint64_t km_hash_text(const char *text)
 {
     return XXH3_64bits(text, strlen(text));
+}
+
+enum { BLOCK_BYTES = 4 << 20 };
+
+struct blocks {
+    const char *bytes;
+    XXH128_canonical_t *hashes;
+};
+
+static void hash_block(void *context, int64_t begin, int64_t end)
+{
+    const struct blocks *blocks = context;
+    XXH128_canonicalFromHash(&blocks->hashes[begin / BLOCK_BYTES],
+                             XXH3_128bits(blocks->bytes + begin, (size_t)(end - begin)));
+}
+
+const char *km_hash_blocks(km_arena *arena, const void *bytes, size_t length)
+{
+    const size_t count = length / BLOCK_BYTES + 1;
+    struct blocks blocks = {bytes, KM_NEW(arena, XXH128_canonical_t, count)};
+    km_parallel_for((int64_t)length, BLOCK_BYTES, hash_block, &blocks);
+    km_hasher *hasher = km_hasher_new();
+    km_hasher_add(hasher, blocks.hashes, count * sizeof *blocks.hashes);
+    return km_hasher_finish(hasher, arena);
 }

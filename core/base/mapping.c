@@ -59,7 +59,7 @@ km_status km_map(int descriptor, km_mapping *mapping, km_error *error)
         return KM_FAIL(error, KM_ERROR, "not a regular file");
     if (info.st_size == 0)
         return KM_OK;
-    const void *bytes = mmap(NULL, (size_t)info.st_size, PROT_READ, MAP_SHARED, descriptor, 0);
+    const void *bytes = mmap(NULL, (size_t)info.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
     if (bytes == MAP_FAILED)
         return KM_FAIL(error, KM_ERROR, "cannot map the file: %s", strerror(errno));
     *mapping = (km_mapping){bytes, (size_t)info.st_size};
@@ -74,6 +74,11 @@ km_status km_map_path(const char *path, km_mapping *mapping, km_error *error)
     const km_status status = km_map(descriptor, mapping, error);
     (void)close(descriptor);
     return km_at(path, status, error);
+}
+
+bool km_map_writable(km_mapping mapping)
+{
+    return mprotect((void *)mapping.bytes, mapping.length, PROT_READ | PROT_WRITE) == 0;
 }
 
 void km_unmap(km_mapping *mapping)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <kmeter/base.h>
+#include <stdbool.h>
 
 /* A file without a name under TMPDIR, which vanishes when its last user does. */
 km_status km_scratch_open(int *descriptor, km_error *error);
@@ -18,4 +19,6 @@ typedef struct km_mapping {
 /* Maps all of an open regular file for reading. */
 km_status km_map(int descriptor, km_mapping *mapping, km_error *error);
 km_status km_map_path(const char *path, km_mapping *mapping, km_error *error);
+/* Allows writes, which the file never sees. */
+bool km_map_writable(km_mapping mapping);
 void km_unmap(km_mapping *mapping);

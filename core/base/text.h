@@ -43,3 +43,5 @@ char *km_valid_utf8(km_arena *arena, const char *text);
 char *km_printable(km_arena *arena, const char *text);
 /* The number of characters in UTF-8 text. */
 size_t km_text_width(const char *text);
+/* A URL without the user and password before its host. Other text stays as it is. */
+const char *km_without_password(km_arena *arena, const char *url);

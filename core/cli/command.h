@@ -34,7 +34,7 @@ typedef struct km_command {
 } km_command;
 
 extern const km_command km_run_command, km_compare_command, km_list_command, km_info_command,
-    km_convert_command, km_plugin_command;
+    km_convert_command, km_fetch_command, km_cache_command, km_plugin_command;
 
 /* `words` follow the command's name. Sets `help` if they ask for it. */
 km_status km_arguments_parse(km_arguments *arguments, int count, char **words, bool *help,

@@ -17,9 +17,11 @@ static km_status serve(km_arguments *arguments, int *exit_status, km_error *erro
 static const km_command worker_command = {
     .name = "worker", .operands = "", .details = "Serves 'kmeter run'.", .run = serve};
 
-static const km_command *const commands[] = {
-    &km_run_command,     &km_compare_command, &km_list_command, &km_info_command,
-    &km_convert_command, &km_plugin_command,  &worker_command,  NULL};
+static const km_command *const commands[] = {&km_run_command,     &km_compare_command,
+                                             &km_list_command,    &km_info_command,
+                                             &km_convert_command, &km_fetch_command,
+                                             &km_cache_command,   &km_plugin_command,
+                                             &worker_command,     NULL};
 
 static void print_overview(km_arena *arena, FILE *file)
 {

@@ -18,11 +18,16 @@ km_status km_find_matrices(km_arena *arena, km_strings words, km_planned_inputs 
 
 km_status km_load_matrix(const km_planned_input *input, km_matrix *matrix, km_error *error)
 {
+    km_error warning = {0};
+    KM_TRY(km_fetch_input(input, km_terminal_observer(), error));
+    km_progress_end();
     const km_status status = km_spmv_load(&(km_input){.size = sizeof(km_input),
                                                       .path = *input->path ? input->path : NULL,
                                                       .generator = input->generator,
                                                       .keys = input->keys},
-                                          matrix, error);
+                                          matrix, &warning, error);
+    if (*warning.message)
+        km_say("%s", warning.message);
     if (status == KM_OK && matrix->real_part)
         km_say("%s: %s", input->name, km_spmv_complex_warning);
     return *input->path ? status : km_at(input->name, status, error);

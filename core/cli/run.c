@@ -1,5 +1,5 @@
 /* kmeter run */
-#include "cli/command.h"
+#include "cli/config.h"
 
 #include "base/clock.h"
 #include "base/file.h"
@@ -8,57 +8,8 @@
 #include "base/table.h"
 #include "cli/summary.h"
 #include "cli/terminal.h"
-#include "workloads/workloads.h"
 
 enum { EXIT_BY_SIGNAL = 128 };
-
-static bool is_config(const char *path)
-{
-    return km_ends_with(path, ".yaml") || km_ends_with(path, ".yml") ||
-           km_ends_with(path, ".json") || km_starts_with(path, "/dev/");
-}
-
-static const km_node *with_words(km_arena *arena, const km_node *root, const char *key,
-                                 km_strings words)
-{
-    const km_node *place = km_argument_place(arena, "");
-    km_node *list = km_node_new(arena, KM_LIST_NODE, place);
-    KM_EACH(word, words)
-        KM_APPEND(arena, list->items, km_scalar(arena, *word, place));
-    return words.count ? km_node_replace(arena, root, km_scalar(arena, key, place),
-                                         words.count == 1 ? list->items.items[0] : list)
-                       : root;
-}
-
-/* A config may be followed by inputs, which replace its own. */
-static km_status read_config(km_arguments *arguments, const km_node **root, km_error *error)
-{
-    km_arena *arena = &arguments->arena;
-    km_strings inputs = arguments->operands;
-    *root = km_node_new(arena, KM_MAP_NODE, km_argument_place(arena, ""));
-    if (is_config(inputs.items[0])) {
-        KM_TRY(km_yaml_read(arena, inputs.items[0], root, error));
-        inputs = (km_strings){inputs.items + 1, inputs.count - 1};
-    } else {
-        KM_EACH_LISTED(workload, km_builtin_workloads)
-            if (km_generator_in(*workload, inputs.items[0]))
-                *root = with_words(arena, *root, "workload",
-                                   (km_strings){(const char **)&(*workload)->name, 1});
-    }
-    KM_EACH(input, inputs)
-        if (is_config(*input))
-            return KM_FAIL(error, KM_ERROR,
-                           "a run takes one config, as its first argument, so '%s' is out of place",
-                           *input);
-    if ((*root)->kind != KM_MAP_NODE)
-        return KM_OK; /* the config's checks say what is wrong */
-    *root = with_words(arena, with_words(arena, *root, "inputs", inputs), "kernels",
-                       km_flag_values(arguments, "kernel"));
-    const km_strings assignments = km_flag_values(arguments, "set");
-    KM_EACH(assignment, assignments)
-        KM_TRY(km_node_override(arena, root, *assignment, error));
-    return KM_OK;
-}
 
 static void print_plan(km_campaign *campaign)
 {
@@ -116,7 +67,7 @@ static km_status run_campaign(km_arguments *arguments, km_campaign *campaign, km
     const double start_s = km_now_s();
     const char *folder = km_flag_value(arguments, "output");
     const km_node *root = NULL;
-    KM_TRY(read_config(arguments, &root, error));
+    KM_TRY(km_config_from_arguments(arguments, &root, error));
     if (folder)
         KM_TRY(km_run_check_new(folder, error));
     KM_TRY(km_campaign_plan(campaign, root, error));

@@ -19,7 +19,7 @@ static struct {
     bool drawn;
     double start_s, shown_s;
     double preparing_s, last_s; /* preparing takes its own time, which rounds do not predict */
-    bool preparing;
+    bool preparing, measuring;
 } bar;
 
 static bool is_terminal(FILE *file)
@@ -63,7 +63,7 @@ static void show_notice(void *context, const char *sentence)
 static const char *describe(km_arena *arena, km_progress progress, double share)
 {
     const double measuring_s = km_now_s() - bar.start_s - bar.preparing_s;
-    const char *left = share > 0.02 && measuring_s > 1
+    const char *left = progress.round && share > 0.02 && measuring_s > 1
                            ? km_format(arena, ", about %s left",
                                        km_span_text(arena, measuring_s * (1 - share) / share))
                            : "";
@@ -96,8 +96,9 @@ static void show_progress(void *context, km_progress progress)
     const bool terminal = is_terminal(stderr);
     if (bar.start_s == 0)
         bar.start_s = bar.shown_s = now_s;
-    bar.preparing_s += bar.preparing && progress.done == 0 ? now_s - bar.last_s : 0;
+    bar.preparing_s += bar.preparing && !bar.measuring ? now_s - bar.last_s : 0;
     bar.preparing = !progress.round;
+    bar.measuring |= progress.round > 0;
     bar.last_s = now_s;
     if (now_s - bar.shown_s <
             (terminal ? redraw_s : fmax(plain_line_s, (now_s - bar.start_s) / 20)) &&

@@ -11,6 +11,7 @@ struct search {
     km_arena arena;
     json_t *libraries, *added;
     bool named_only;
+    unsigned long long loads_before, *loads; /* how many the process has ever made */
 };
 
 static const void *segment_address(const struct dl_phdr_info *object, const ElfW(Phdr) * segment)
@@ -58,6 +59,9 @@ static int add_library(struct dl_phdr_info *object, size_t size, void *context)
     (void)size;
     struct search *search = context;
     struct stat info;
+    if (object->dlpi_adds == search->loads_before)
+        return 1; /* nothing is new */
+    *search->loads = object->dlpi_adds;
     if (!strchr(object->dlpi_name, '/') || stat(object->dlpi_name, &info) != 0)
         return 0;
     const char *id = NULL;
@@ -80,7 +84,12 @@ static int add_library(struct dl_phdr_info *object, size_t size, void *context)
 
 void km_add_loaded_libraries(json_t *libraries, json_t *added, bool named_only)
 {
-    struct search search = {.libraries = libraries, .added = added, .named_only = named_only};
+    static unsigned long long loads;
+    struct search search = {.libraries = libraries,
+                            .added = added,
+                            .named_only = named_only,
+                            .loads_before = loads,
+                            .loads = &loads};
     (void)dl_iterate_phdr(add_library, &search);
     km_arena_free(&search.arena);
 }

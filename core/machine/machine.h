@@ -9,7 +9,7 @@ const char *km_host_name(km_arena *arena);
 const char *km_cpu_name(km_arena *arena);
 json_t *km_machine_facts(void);
 
-/* Adds the path and build id of each loaded shared library that `libraries` lacks to both objects.
+/* Adds the path and build id of each shared library loaded since the last call to both objects.
  * `named_only` leaves out those without a SONAME, such as kernels compiled at run time. */
 void km_add_loaded_libraries(json_t *libraries, json_t *added, bool named_only);
 

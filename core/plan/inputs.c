@@ -1,8 +1,9 @@
-/* Expands an item of `inputs`: a file, a folder, a glob or a generator. */
+/* Expands an item of `inputs`: a file, a folder, a glob, a generator or part of a collection. */
 #include "plan/parts.h"
 
 #include "base/file.h"
 #include "base/text.h"
+#include "workloads/collection.h"
 
 struct expansion {
     km_arena *arena;
@@ -144,6 +145,32 @@ static void add_path(struct expansion expansion, const char *path)
     }
 }
 
+/* What follows a collection's name in NAME:MEMBER or {NAME: ...}, or NULL. */
+static const km_node *wish_in(km_arena *arena, const km_collection *collection, const km_node *node)
+{
+    if (collection && km_starts_with(node->text, km_format(arena, "%s:", collection->name)))
+        return km_scalar(arena, strchr(node->text, ':') + 1, node);
+    return collection && node->keys.count == 1 ? km_node_get(node, collection->name) : NULL;
+}
+
+static km_status add_members(struct expansion expansion, const km_collection *collection,
+                             const km_node *wish, km_error *error)
+{
+    const km_nodes wishes = km_node_items(expansion.arena, wish);
+    if (!wishes.count)
+        return KM_REJECT(wish, error, "'%s' needs a name or a selection; {} selects everything",
+                         collection->name);
+    KM_EACH(each, wishes) {
+        km_strings members = {0};
+        KM_TRY(collection->select(expansion.arena, *each, &members, error));
+        KM_EACH(member, members) {
+            add_file(expansion, collection->path(expansion.arena, *member));
+            expansion.inputs->items[expansion.inputs->count - 1].member = *member;
+        }
+    }
+    return KM_OK;
+}
+
 static km_status explain_missing(struct expansion expansion, const km_node *node, const char *path,
                                  km_error *error)
 {
@@ -172,6 +199,9 @@ km_status km_expand_input(km_arena *arena, const km_workload *workload, const km
                           km_planned_inputs *inputs, km_error *error)
 {
     const struct expansion expansion = {arena, workload, inputs};
+    const km_node *wish = wish_in(arena, km_collection_of(workload), node);
+    if (wish)
+        return add_members(expansion, km_collection_of(workload), wish, error);
     if (node->kind == KM_MAP_NODE)
         return expand_map(expansion, node, error);
     if (!*node->text)

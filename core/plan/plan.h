@@ -33,6 +33,7 @@ typedef struct km_planned_input {
     const char *name;
     const char *path;      /* as the config leads to it, or "" */
     const char *generator; /* or "" */
+    const char *member;    /* of a collection, from which `path` must be fetched; or NULL */
     km_settings keys;
     const char *identity; /* of a generated input; a file's comes from its content */
     const char *values;

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "machine/machine.h"
+#include "workloads/collection.h"
 
 json_t *km_resolved_config(const km_config *config)
 {
@@ -43,7 +44,11 @@ void km_resolved_add_experiment(const km_planning *planning, km_planned_inputs i
     const km_experiment *experiment = planning->experiment;
     km_strings names = {0};
     KM_EACH(input, inputs)
-        KM_APPEND(arena, names, *input->path ? km_path_real(arena, input->path) : input->name);
+        KM_APPEND(arena, names,
+                  input->member ? km_format(arena, "%s:%s", km_collection_of(input->workload)->name,
+                                            input->member)
+                  : *input->path ? km_path_real(arena, input->path)
+                                 : input->name);
     json_t *json =
         json_pack("{sososo}", "workload", km_json_text(planning->workload->name), "inputs",
                   km_json_strings(names), "precision", km_json_strings(planning->precisions));

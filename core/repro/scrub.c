@@ -2,7 +2,6 @@
 #include "repro/scrub.h"
 
 #include "base/text.h"
-#include "machine/machine.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -36,8 +35,7 @@ static size_t home_length(const char *text)
 
 const char *km_scrub_text(km_arena *arena, const char *text)
 {
-    if (km_matches("*://*:*@*", text))
-        return KM_HIDDEN;
+    text = km_without_password(arena, text);
     char *scrubbed = KM_NEW(arena, char, strlen(text) + 1), *end = scrubbed;
     for (size_t length = 0; *text; text += length ? length : 1) {
         length = home_length(text);

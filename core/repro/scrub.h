@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-/* Home folders become "~", and a text with a password in a URL is hidden. */
+/* Home folders become "~", and a URL loses its password. */
 const char *km_scrub_text(km_arena *arena, const char *text);
 /* A copy with every key and string scrubbed. */
 json_t *km_scrub_json(const json_t *json);

@@ -33,6 +33,7 @@ typedef struct km_campaign {
     km_random random;
     km_progress progress;
     km_control control;
+    size_t warned;
     json_t *record;   /* run.json */
     json_t *contents; /* the planned inputs seen with each content */
     km_strings extra_columns;
@@ -44,6 +45,9 @@ km_status km_campaign_plan(km_campaign *campaign, const km_node *root, km_error 
 /* Fails only if the campaign itself does: a failed case is a row. `folder` may be NULL. */
 km_status km_campaign_run(km_campaign *campaign, const char *folder, km_error *error);
 void km_campaign_free(km_campaign *campaign);
+
+/* Makes sure that an input from a collection is at its path. A failure is KM_BAD_INPUT. */
+km_status km_fetch_input(const km_planned_input *input, km_observer observer, km_error *error);
 
 /* The rounds that a case gets if all goes well. */
 double km_least_rounds(const km_target *target);

@@ -29,6 +29,7 @@ static km_status ask_worker(km_input_batch *batch, km_prepared *prepared, km_err
         km_add_once(&batch->arena, &precisions, (*target)->precision);
         timeout_s = fmax(timeout_s, 30 * (*target)->effort.timeout_s);
     }
+    KM_TRY(km_fetch_input(input, batch->campaign->observer, error));
     KM_TRY(km_scratch_open(&prepared->store, error));
     json_t *request = km_input_request(batch->campaign, "prepare", input, environment);
     km_json_set(request, "path", km_json_path(input->path));
@@ -126,8 +127,9 @@ void km_batch_add(km_input_batch *batch, const km_planned_input *input)
     const char *flag = NULL, *identity = identity_of(&batch->arena, prepared);
     const json_t *warning = NULL;
     json_object_foreach(json_object_get(prepared->reply, "warnings"), flag, warning)
-        km_campaign_notice(batch->campaign, km_format(&batch->arena, "%s: %s", input->name,
-                                                      json_string_value(warning)));
+        if (*flag || !batch->campaign->warned++) /* one without a flag is not about this input */
+            km_campaign_notice(batch->campaign, km_format(&batch->arena, "%s: %s", input->name,
+                                                          json_string_value(warning)));
     batch->store_bytes += km_json_number(prepared->reply, "bytes", 0);
     km_record_input(batch->campaign, input, identity);
     open_cases(batch, prepared, identity, status, km_copy(&batch->arena, error.message));

@@ -78,7 +78,8 @@ static km_row row_of(km_input_batch *batch, km_case_state *state)
     const char *flag = NULL;
     const json_t *warning = NULL;
     json_object_foreach(json_object_get(state->prepared->reply, "warnings"), flag, warning)
-        km_add_once(arena, &state->flags, flag);
+        if (*flag)
+            km_add_once(arena, &state->flags, flag);
     row.flags = km_join(arena, state->flags, " ");
     row.extras = KM_NEW(arena, const char *, campaign->extra_columns.count);
     for (size_t i = 0; i < campaign->extra_columns.count; i++)

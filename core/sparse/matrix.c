@@ -5,6 +5,7 @@
 #include "base/random.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 km_status km_matrix_start(km_matrix *matrix, int64_t rows, int64_t cols, km_error *error)
@@ -33,9 +34,12 @@ km_status km_matrix_allocate_entries(km_matrix *matrix, km_error *error)
 
 void km_matrix_free(km_matrix *matrix)
 {
-    free(matrix->row_offsets);
-    free(matrix->columns);
-    free(matrix->values);
+    if (!matrix->mapping.length) {
+        free(matrix->row_offsets);
+        free(matrix->columns);
+        free(matrix->values);
+    }
+    km_unmap(&matrix->mapping);
     *matrix = (km_matrix){0};
 }
 
@@ -84,10 +88,23 @@ km_matrix_statistics km_matrix_describe(const km_matrix *matrix)
     return found;
 }
 
+struct counting {
+    const double *values;
+    _Atomic int64_t zeros;
+};
+
+static void count_zeros(void *context, int64_t begin, int64_t end)
+{
+    struct counting *counting = context;
+    int64_t zeros = 0;
+    for (const double *value = counting->values + begin; begin < end; begin++)
+        zeros += *value++ == 0;
+    counting->zeros += zeros;
+}
+
 int64_t km_matrix_count_zeros(const km_matrix *matrix)
 {
-    int64_t zeros = 0;
-    for (int64_t k = 0; k < matrix->nnz; k++)
-        zeros += matrix->values[k] == 0;
-    return zeros;
+    struct counting counting = {.values = matrix->values};
+    km_parallel_for(matrix->nnz, 1 << 18, count_zeros, &counting);
+    return counting.zeros;
 }

@@ -1,6 +1,7 @@
 /* A sparse matrix in CSR form. */
 #pragma once
 
+#include "base/mapping.h"
 #include "base/memory.h"
 
 #include <stdbool.h>
@@ -14,6 +15,7 @@ typedef struct km_matrix {
     double *values;
     int64_t duplicates; /* entries of the file that were summed into another */
     bool real_part;     /* the file's numbers were complex */
+    km_mapping mapping; /* that the arrays lie in, if they were not allocated */
 } km_matrix;
 
 typedef struct km_matrix_statistics {

@@ -60,17 +60,6 @@ km_status km_matrix_parse(const char *name, km_mapping file, km_matrix *matrix, 
     return status;
 }
 
-km_status km_matrix_read(const char *path, km_matrix *matrix, km_error *error)
-{
-    km_mapping file;
-    *matrix = (km_matrix){0};
-    if (km_map_path(path, &file, error) != KM_OK)
-        return KM_BAD_INPUT;
-    const km_status status = km_matrix_parse(path, file, matrix, error);
-    km_unmap(&file);
-    return status;
-}
-
 km_status km_matrix_write(FILE *file, const void *content, km_error *error)
 {
     /* A failed write shows when the file is flushed. */

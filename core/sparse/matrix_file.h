@@ -5,7 +5,6 @@
 #include "sparse/matrix.h"
 
 /* The caller frees `matrix`, also after a failure. */
-km_status km_matrix_read(const char *path, km_matrix *matrix, km_error *error);
 km_status km_matrix_parse(const char *name, km_mapping file, km_matrix *matrix, km_error *error);
 
 /* A km_write_fn: Matrix Market, general and coordinate, with 17 digits. */

@@ -6,13 +6,13 @@
 
 #include <math.h>
 
-enum { MOST_FREEDOM = 200 };
+enum { MOST_FREEDOM = 200, FOLLOWED_ROUNDS = 20, LEAST_FOLLOWED_CASES = 5 };
 
 /* The weight of a pool's noise against a case's own, in degrees of freedom. */
 static const double pool_freedom = 6;
 /* Standard deviations, in logarithms, of what rounds cannot see: see drift_of(). */
-static const double least_bias = 0.005, bias_per_noise = 0.15, least_drift = 0.015,
-                    drift_per_noise = 0.6, most_scatter = 0.05;
+static const double least_bias = 0.005, bias_per_noise = 0.12, least_drift = 0.015,
+                    drift_per_noise = 0.6, most_guessed_drift = 0.05;
 /* Split between the cases and the groups. */
 static const double false_discovery_rate = 0.05;
 
@@ -21,6 +21,11 @@ typedef KM_LIST(double) numbers;
 struct pool {
     numbers variances;
     double variance, freedom; /* of one round */
+    /* For each round, how far its cases lie from their own centres. */
+    struct level {
+        double count, sum, squares;
+    } levels[FOLLOWED_ROUNDS];
+    double swing; /* the deviation of that from round to round */
 };
 
 struct judging {
@@ -63,6 +68,44 @@ static void add_to_pool(struct judging *judging, km_rounds rounds)
         KM_APPEND(&judging->arena, pool->variances,
                   own.variance * (double)rounds.count / pow(1 - 2 / (9 * own.freedom), 3));
     pool->freedom += own.freedom;
+    for (size_t i = 0; i < KM_MIN(rounds.count, FOLLOWED_ROUNDS); i++) {
+        const double distance = log(fmax(rounds.times[i], 1e-12)) - own.centre;
+        pool->levels[i] = (struct level){pool->levels[i].count + 1, pool->levels[i].sum + distance,
+                                         pool->levels[i].squares + distance * distance};
+    }
+}
+
+/* How much the whole machine moved during a run, beyond what its cases' own noise explains. */
+static void settle_pool(struct pool *pool)
+{
+    double rounds = 0, excess = 0;
+    for (const struct level *level = pool->levels;
+         level < pool->levels + FOLLOWED_ROUNDS && level->count >= LEAST_FOLLOWED_CASES; level++) {
+        excess += (level->sum * level->sum - level->squares) / (level->count * (level->count - 1));
+        rounds++;
+    }
+    pool->swing = rounds > 1 ? sqrt(fmax(excess / (rounds - 1), 0)) : 0;
+    pool->variance =
+        pool->variances.count ? km_median(pool->variances.items, pool->variances.count) : 0;
+}
+
+/* Rounds that were taken in turn met the same disturbances, which their ratios cancel. */
+static bool is_matched(const km_contrast *contrast)
+{
+    return !contrast->drifts && contrast->old.count == contrast->new.count;
+}
+
+static size_t ratio_pool(const struct judging *judging, const km_contrast *contrast)
+{
+    return judging->all.pool_count + contrast->new.pool;
+}
+
+static km_rounds ratios_of(struct judging *judging, const km_contrast *contrast)
+{
+    double *ratios = KM_NEW(&judging->arena, double, contrast->new.count);
+    for (size_t i = 0; i < contrast->new.count; i++)
+        ratios[i] = fmax(contrast->new.times[i], 1e-12) / fmax(contrast->old.times[i], 1e-12);
+    return (km_rounds){ratios, contrast->new.count, ratio_pool(judging, contrast)};
 }
 
 /* A case's few rounds say little of its noise, so its variance is drawn towards its pool's. */
@@ -96,13 +139,19 @@ static km_estimate with_deviation(km_estimate estimate, double deviation)
     return plus(estimate, 1, (km_estimate){0, deviation * deviation, INFINITY});
 }
 
-/* What moves all of a run's cases together. A machine whose rounds are noisy also drifts more. */
+/* What moves all cases together. Between two runs that is at least what the machine swung within
+ * either, and a machine whose rounds are noisy also drifts more. */
 static double drift_of(const struct judging *judging, const km_contrast *contrast)
 {
-    const double noise = sqrt(fmax(judging->pools[contrast->old.pool].variance,
-                                   judging->pools[contrast->new.pool].variance));
-    return contrast->drifts ? fmax(least_drift, drift_per_noise * noise)
-                            : fmax(least_bias, bias_per_noise * noise);
+    const struct pool *old = &judging->pools[contrast->old.pool],
+                      *new = &judging->pools[contrast->new.pool];
+    const double noise =
+        sqrt(is_matched(contrast) ? judging->pools[ratio_pool(judging, contrast)].variance
+                                  : fmax(old->variance, new->variance));
+    if (!contrast->drifts)
+        return fmax(least_bias, bias_per_noise * noise);
+    return fmax(fmax(least_drift, fmin(drift_per_noise * noise, most_guessed_drift)),
+                fmax(old->swing, new->swing));
 }
 
 /* What moves each case by itself between two runs: how much more the cases of a group differ from
@@ -123,7 +172,7 @@ static double scatter_of(struct judging *judging)
     }
     const double deviation = 1.4826 * km_median(distances.items, distances.count);
     return fmin(sqrt(fmax(deviation * deviation - km_median(variances.items, variances.count), 0)),
-                most_scatter);
+                most_guessed_drift);
 }
 
 static void set_interval(struct judging *judging, km_change *change)
@@ -191,28 +240,36 @@ static void add_unseen_and_average(struct judging *judging)
             with_deviation(all.groups[i].estimate, sizes[i] > 0 ? drifts[i] : INFINITY);
 }
 
+static void estimate_changes(struct judging *judging)
+{
+    KM_EACH(contrast, judging->all) {
+        add_to_pool(judging, is_matched(contrast) ? ratios_of(judging, contrast) : contrast->new);
+        if (!is_matched(contrast))
+            add_to_pool(judging, contrast->old);
+    }
+    for (size_t i = 0; i < 2 * judging->all.pool_count; i++)
+        settle_pool(&judging->pools[i]);
+    KM_EACH(contrast, judging->all)
+        contrast->change.estimate =
+            is_matched(contrast)
+                ? moderated(judging, ratios_of(judging, contrast))
+                : plus(moderated(judging, contrast->new), -1, moderated(judging, contrast->old));
+}
+
 void km_judge_contrasts(km_contrasts contrasts, double threshold)
 {
     struct judging judging = {.all = contrasts};
-    judging.pools = KM_NEW(&judging.arena, struct pool, contrasts.pool_count);
+    judging.pools = KM_NEW(&judging.arena, struct pool, 2 * contrasts.pool_count);
     km_change **changes =
                   KM_NEW(&judging.arena, km_change *, contrasts.count + contrasts.group_count),
               **next = changes;
-    KM_EACH(contrast, contrasts) {
-        add_to_pool(&judging, contrast->old);
-        add_to_pool(&judging, contrast->new);
-        *next++ = &contrast->change;
-    }
-    for (struct pool *pool = judging.pools; pool < judging.pools + contrasts.pool_count; pool++)
-        pool->variance =
-            pool->variances.count ? km_median(pool->variances.items, pool->variances.count) : 0;
     KM_EACH(contrast, contrasts)
-        contrast->change.estimate =
-            plus(moderated(&judging, contrast->new), -1, moderated(&judging, contrast->old));
+        *next++ = &contrast->change;
     for (size_t i = 0; i < contrasts.group_count; i++) {
         contrasts.groups[i] = (km_change){0};
         *next++ = &contrasts.groups[i];
     }
+    estimate_changes(&judging);
     add_unseen_and_average(&judging);
     decide(&judging, changes, contrasts.count, log1p(threshold));
     decide(&judging, changes + contrasts.count, contrasts.group_count, log1p(threshold));

@@ -10,7 +10,7 @@ static void check(const char *name)
         cr_skip_test("%s was not built", name);
     const outcome result = shell("OMP_WAIT_POLICY=passive kmeter plugin check '%s'", path);
     if (result.status == 2 && strstr(result.out, "unavailable"))
-        cr_skip_test("%s", strstr(result.out, "unavailable"));
+        cr_skip_test("%s", km_split(&arena, strstr(result.out, "unavailable"), "\n").items[0]);
     cr_expect_eq(result.status, 0, "%s%s", result.out, result.err);
 }
 

@@ -1,7 +1,7 @@
 /* Files that others wrote, against what independent readers made of them. */
 #include "sandbox.h"
 
-#include "sparse/matrix_file.h"
+#include "sparse/matrix_cache.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -34,8 +34,8 @@ Test(expected, every_listed_file_is_read_or_refused_as_listed)
     for (size_t i = 1; i < lines.count; i++) {
         const km_strings cells = km_split(&arena, lines.items[i], "\t");
         km_matrix matrix;
-        const km_status status =
-            km_matrix_read(km_path(&arena, SHARED_DATA, cells.items[FILE_NAME]), &matrix, &error);
+        const km_status status = km_matrix_read(
+            km_path(&arena, SHARED_DATA, cells.items[FILE_NAME]), &matrix, &error, &error);
         cr_expect_eq(status, km_equal(cells.items[EXPECT], "read") ? KM_OK : KM_BAD_INPUT, "%s: %s",
                      cells.items[FILE_NAME], error.message);
         if (status == KM_OK)

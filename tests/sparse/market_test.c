@@ -2,7 +2,7 @@
 #include "understood.h"
 
 #include "base/random.h"
-#include "sparse/matrix_file.h"
+#include "sparse/matrix_cache.h"
 
 #include <math.h>
 
@@ -109,7 +109,7 @@ Test(market, shuffled_entries_survive_a_round_trip_to_the_last_bit)
         cr_assert_eq(fclose(file), 0);
         shell_giving(0, "kmeter convert in.mtx out.mtx");
         km_matrix matrix;
-        assert_ok(km_matrix_read("out.mtx", &matrix, &error));
+        assert_ok(km_matrix_read("out.mtx", &matrix, &error, &error));
         int64_t right = 0;
         for (int64_t row = 0; row < rows; row++)
             for (int64_t k = matrix.row_offsets[row]; k < matrix.row_offsets[row + 1]; k++)

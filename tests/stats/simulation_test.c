@@ -118,6 +118,18 @@ Test(simulation, a_quiet_machine_shows_10_percent_and_shows_no_change)
     cr_expect_geq(simulate((struct scenario){.noise = 0.005, .drift = 0.003}).same, 0.99);
 }
 
+Test(simulation, a_disturbance_that_meets_both_sides_in_turn_cancels)
+{
+    km_contrast contrast = {.old = {(const double[]){1, 1.7, 1, 1.8, 1.6}, ROUNDS, 0},
+                            .new = {(const double[]){1.3, 2.2, 1.31, 2.35, 2.07}, ROUNDS, 0}};
+    km_change group;
+    km_judge_contrasts((km_contrasts){&contrast, 1, 1, 1, &group}, 0.05);
+    cr_expect_eq(contrast.change.verdict, KM_SLOWER);
+    contrast.drifts = true;
+    km_judge_contrasts((km_contrasts){&contrast, 1, 1, 1, &group}, 0.05);
+    cr_expect_eq(contrast.change.verdict, KM_INCONCLUSIVE);
+}
+
 Test(simulation, single_rounds_prove_nothing)
 {
     km_contrast contrast = {.old = {(const double[]){1}, 1, 0}, .new = {(const double[]){9}, 1, 0}};

@@ -16,6 +16,8 @@ void enter_sandbox(void)
     cr_assert(mkdtemp(sandbox) && chdir(sandbox) == 0);
     cr_assert_eq(setenv("PATH", km_format(&arena, BUILD_DIR ":%s", getenv("PATH")), 1), 0);
     cr_assert_eq(setenv("KMETER_CACHE", km_path(&arena, sandbox, ".cache"), 1), 0);
+    cr_assert_eq(setenv("KMETER_COLLECTION_URL", km_format(&arena, "file://%s/site", sandbox), 1),
+                 0);
     cr_assert_eq(unsetenv("KMETER_PLUGIN_PATH"), 0);
 }
 

@@ -56,7 +56,7 @@ struct km_store {
     /* Feeds the hash that identifies a file's input. Pass parsed content, before `values` acts. */
     void (*identify)(km_store *self, const void *content, uint64_t bytes);
     void (*set_column)(km_store *self, const char *name, double value);
-    /* Tells the user something once, and puts the word `flag` on each row of this input. */
+    /* Tells the user something once, and puts `flag`, a word or "", on each row of this input. */
     void (*warn)(km_store *self, const char *flag, const char *sentence);
 };
 

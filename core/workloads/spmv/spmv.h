@@ -25,7 +25,8 @@ typedef struct km_spmv_reference {
 } km_spmv_reference;
 
 /* Reads or generates an input. The caller frees `matrix`, also after a failure. */
-km_status km_spmv_load(const km_input *input, km_matrix *matrix, km_error *error);
+km_status km_spmv_load(const km_input *input, km_matrix *matrix, km_error *warning,
+                       km_error *error);
 /* What to tell the user about a matrix with `real_part`. */
 extern const char km_spmv_complex_warning[];
 

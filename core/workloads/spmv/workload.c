@@ -3,8 +3,9 @@
 
 #include "base/text.h"
 #include "sparse/generate.h"
-#include "sparse/matrix_file.h"
+#include "sparse/matrix_cache.h"
 #include "sparse/unpack.h"
+#include "workloads/collection.h"
 #include "workloads/workloads.h"
 
 #include <stdlib.h>
@@ -17,9 +18,9 @@ struct opened {
 
 const char km_spmv_complex_warning[] = "the matrix is complex; kmeter takes its real part";
 
-km_status km_spmv_load(const km_input *input, km_matrix *matrix, km_error *error)
+km_status km_spmv_load(const km_input *input, km_matrix *matrix, km_error *warning, km_error *error)
 {
-    return input->path ? km_matrix_read(input->path, matrix, error)
+    return input->path ? km_matrix_read(input->path, matrix, warning, error)
                        : km_matrix_generate(input->generator, input->keys, matrix, error);
 }
 
@@ -55,7 +56,10 @@ static km_status store_copy(km_store *store, const char *name, const void *sourc
 static km_status store_matrix(const km_input *input, km_matrix *matrix, km_store *store,
                               km_error *error)
 {
-    KM_TRY(km_spmv_load(input, matrix, error));
+    km_error warning = {0};
+    KM_TRY(km_spmv_load(input, matrix, &warning, error));
+    if (*warning.message)
+        store->warn(store, "", warning.message);
     if (input->path)
         identify(matrix, store);
     set_columns(matrix, store);
@@ -148,6 +152,11 @@ static void close_problem(km_problem *problem)
     free(problem->state);
 }
 
+static const void *extension(const char *name)
+{
+    return km_equal(name, KM_COLLECTION) ? &km_suitesparse : NULL;
+}
+
 #define COLUMN(kind, name, help)                                                                   \
     &(const km_column)                                                                             \
     {                                                                                              \
@@ -215,4 +224,5 @@ const km_workload km_spmv_workload = {
     .fill = fill,
     .judge = judge,
     .close = close_problem,
+    .extension = extension,
 };

@@ -1,0 +1,10 @@
+# Without KMETER_FUZZ the targets are only compiled, which keeps them current and linted.
+foreach(target matrix config results)
+    if(KMETER_FUZZ)
+        add_executable(fuzz_${target} ${target}.c)
+        target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
+    else()
+        add_library(fuzz_${target} OBJECT ${target}.c)
+    endif()
+    target_link_libraries(fuzz_${target} PRIVATE kmeter_core)
+endforeach()

@@ -1,0 +1,92 @@
+/* The collection, against a mirror on loopback. */
+#include "sandbox.h"
+
+#include "mirror.h"
+
+SUITE(suitesparse);
+
+#define SAME "kmeter convert suitesparse:A/m - | cmp - A.mtx"
+
+/* A/m is an archive of about 9 kB. */
+static const char *serve(mirror_manner manner)
+{
+    shell_giving(0, "for entry in A:28 B:3; do group=${entry%%:*}; mkdir -p m site/MM/$group; "
+                    "kmeter convert dense:n=${entry#*:} $group.mtx; cp $group.mtx m/m.mtx; kmeter "
+                    "convert dense:n=1 m/m_b.mtx; tar czf site/MM/$group/m.tar.gz m; done");
+    write_file("site/files/ssstats.csv",
+               "4\n31-Oct-2023\nA,m,28,28,700,1,0,0,0,1,0,directed "
+               "graph,784\nB,m,3,3,9,1,0,0,0,1,0,graph, "
+               "weighted,9\nB,gone,9,9,9,0,0,0,0,1,0,mesh,9\n..,up,9,9,9,1,0,0,0,1,0,graph,9\n");
+    return start_mirror(manner);
+}
+
+Test(suitesparse, a_selection_is_fetched_once_and_then_runs_offline)
+{
+    serve(MIRROR_WELL);
+    write_file("c.yaml", "inputs: {suitesparse: {nnz: {min: 5, max: 1e3}, kind: "
+                         "'*graph*'}}\nkernels: cpu_openmp/csr");
+    expect_in(shell_giving(0, "kmeter fetch c.yaml").out, "2 of 2");
+    shell_giving(0, "rm -r site requests; kmeter run c.yaml -o r" BRIEFLY);
+    const km_row *rows = read_run("r")->rows.items;
+    cr_expect(km_equal(rows[0].input, "A/m") && km_equal(rows[1].input, "B/m") &&
+              !km_exists("requests"));
+}
+
+Test(suitesparse, a_broken_transfer_goes_on_from_where_it_stopped)
+{
+    serve(MIRROR_BREAKS_OFF);
+    shell_giving(0, SAME);
+    expect_in(km_file_text(&arena, "requests"),
+              "from 0\n/MM/A/m.tar.gz from 3000\n/MM/A/m.tar.gz from 6000\n");
+}
+
+Test(suitesparse, a_server_without_ranges_is_asked_from_the_start)
+{
+    serve(MIRROR_IGNORES_RANGES);
+    shell_giving(0, SAME);
+}
+
+Test(suitesparse, a_busy_server_is_tried_again)
+{
+    serve(MIRROR_BUSY_AT_FIRST);
+    shell_giving(0, SAME);
+}
+
+Test(suitesparse, a_proxy_is_honoured)
+{
+    const char *url = serve(MIRROR_WELL);
+    shell_giving(0, "export http_proxy=%s; " SAME, url);
+    cr_expect(km_starts_with(km_file_text(&arena, "requests"), url));
+}
+
+Test(suitesparse, a_missing_matrix_or_an_error_page_costs_its_rows_and_is_not_kept)
+{
+    serve(MIRROR_WELL);
+    write_file("site/MM/A/page.tar.gz", "<html>Please log in</html>");
+    shell_giving(1, "kmeter run suitesparse:B/gone suitesparse:A/page suitesparse:B/m -k "
+                    "cpu_openmp/csr -o r" BRIEFLY);
+    const km_row *rows = read_run("r")->rows.items;
+    cr_expect(rows[0].status == KM_BAD_INPUT && rows[1].status == KM_BAD_INPUT &&
+              rows[2].status == KM_OK);
+    expect_in(rows[0].reason, "no such file");
+    cr_expect_eq(km_glob(&arena, ".cache", "downloads/*/*.gz").count, 1);
+}
+
+Test(suitesparse, a_download_that_was_damaged_later_is_fetched_again_once)
+{
+    serve(MIRROR_WELL);
+    shell_giving(0, SAME " && echo x >>.cache/downloads/A/m.tar.gz && for i in 1 2 3; do (" SAME
+                         " || touch failed) & done; wait; test ! -e failed");
+    cr_expect_eq(km_split(&arena, km_file_text(&arena, "requests"), "\n").count, 2);
+}
+
+Test(suitesparse, a_wrong_name_or_selection_is_a_wrong_request)
+{
+    serve(MIRROR_WELL);
+    expect_in(shell_giving(2, "kmeter fetch suitesparse:../up").err, "GROUP/NAME");
+    write_file("c.yaml", "inputs: {suitesparse: {nzz: 5}}");
+    expect_in(shell_giving(2, "kmeter fetch c.yaml").err,
+              "c.yaml:1:24: the collection's index has no 'nzz'; did you mean 'nnz'?");
+    write_file("c.yaml", "inputs: {suitesparse: {nnz: 700}}");
+    expect_in(shell_giving(2, "kmeter fetch c.yaml").err, "no matrix");
+}
