@@ -32,6 +32,9 @@ void km_catch_interrupts(void)
     const struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
     (void)sigaction(SIGINT, &action, NULL);
     (void)sigaction(SIGTERM, &action, NULL);
+    struct sigaction before;
+    if (sigaction(SIGHUP, NULL, &before) == 0 && before.sa_handler != SIG_IGN) /* as under nohup */
+        (void)sigaction(SIGHUP, &action, NULL);
 }
 
 int km_interrupt(void)

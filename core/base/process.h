@@ -31,7 +31,7 @@ const char *km_process_take_printed(km_process *process, km_arena *arena);
 /* Closes the channel, gives the child a moment to leave, then kills it and its own children. */
 void km_process_end(km_process *process);
 
-/* From now on, SIGINT and SIGTERM only set what km_interrupt() returns. */
+/* From now on, SIGINT, SIGTERM and SIGHUP only set what km_interrupt() returns. */
 void km_catch_interrupts(void);
 /* The signal that arrived, or 0. */
 int km_interrupt(void);

@@ -224,9 +224,11 @@ size_t km_text_width(const char *text)
 
 const char *km_without_password(km_arena *arena, const char *url)
 {
-    const char *scheme_end = strstr(url, "://"), *host = scheme_end ? scheme_end + 3 : url;
-    const char *sign = scheme_end ? memrchr(host, '@', strcspn(host, "/")) : NULL;
-    return sign ? km_format(arena, "%.*s%s", (int)(host - url), url,
-                            km_without_password(arena, sign + 1))
-                : url;
+    const char *host = strstr(url, "://");
+    if (!host)
+        return url;
+    host += strlen("://");
+    const char *sign = memrchr(host, '@', strcspn(host, "/ "));
+    return km_format(arena, "%.*s%s", (int)(host - url), url,
+                     km_without_password(arena, sign ? sign + 1 : host));
 }

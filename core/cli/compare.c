@@ -2,6 +2,7 @@
 #include "cli/command.h"
 
 #include "base/number.h"
+#include "base/process.h"
 #include "cli/terminal.h"
 #include "repro/confirm.h"
 #include "repro/repro.h"
@@ -13,16 +14,16 @@ struct request {
     km_run runs[2], confirmation;
 };
 
-/* "5%", "5" and "0.05" are the same. */
+/* A bare 0.5 could be a share or a percentage, so it is refused. */
 static km_status read_threshold(km_arguments *arguments, double *threshold, km_error *error)
 {
     const char *text = km_flag_value(arguments, "threshold");
     text = text ? text : "5%";
     const bool percent = km_ends_with(text, "%");
     if (!km_parse_number(km_copy_n(&arguments->arena, text, strlen(text) - percent), threshold) ||
-        *threshold < 0)
+        *threshold < 0 || (!percent && *threshold > 0 && *threshold < 1))
         return KM_FAIL(error, KM_ERROR, "--threshold is a percentage such as 5%%, not '%s'", text);
-    *threshold /= percent || *threshold >= 1 ? 100 : 1;
+    *threshold /= 100;
     return KM_OK;
 }
 
@@ -82,10 +83,11 @@ static km_status judge(struct request *request, km_error *error)
     km_comparison_judge(comparison);
     if (!km_flag_value(arguments, "confirm"))
         return KM_OK;
+    km_catch_interrupts();
     KM_TRY(km_confirm(comparison, folder ? folder : km_dated_folder(&arguments->arena, "confirm"),
                       km_terminal_observer(), &request->confirmation, error));
     km_progress_end();
-    return KM_OK;
+    return km_interrupt() ? KM_FAIL(error, KM_ERROR, "interrupted") : KM_OK;
 }
 
 static km_status serve(struct request *request, km_error *error)

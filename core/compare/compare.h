@@ -92,6 +92,8 @@ static inline const km_row *km_pair_row(const km_pair *pair)
     return pair->new ? pair->new : pair->old;
 }
 
+/* The side's entry under its config's `environments`, or NULL. */
+const json_t *km_side_config(km_side side);
 /* A map from "KIND\nNAME\nPLUGIN" to a value, of all that a side's run.json says about it. */
 json_t *km_side_facts(km_side side);
 /* With `shared_only`, what only one side knows is no difference. */

@@ -39,6 +39,40 @@ static km_fate fate_of(const km_pair *pair)
                                                   : KM_NOW_FAILS;
 }
 
+/* An input that cannot be read, or a plugin that dies before it names its devices, gives its cases
+ * other ids. They are still the cases that passed before. */
+static void join_renamed_failures(km_comparison *comparison)
+{
+    json_t *failures = json_object();
+    km_arena scratch = {0};
+    size_t kept = 0;
+    for (int pass = 0; pass < 2; pass++)
+        KM_EACH(pair, comparison->pairs) {
+            const km_row *row = km_pair_row(pair);
+            if (pass ? pair->new || row->status != KM_OK
+                     : pair->old || !km_status_is_failure(row->status))
+                continue;
+            const char *key =
+                km_format(&scratch, "%zu\n%s\n%s\n%s/%s\n%s\n%s", pair->level, row->input,
+                          row->values, row->plugin, row->kernel, row->precision, row->cache);
+            const json_t *found = json_object_get(failures, key);
+            if (!pass) {
+                json_object_set_new_nocheck(failures, key,
+                                            json_integer(pair - comparison->pairs.items));
+            } else if (found) {
+                km_pair *failure = &comparison->pairs.items[json_integer_value(found)];
+                pair->new = failure->new;
+                failure->level = SIZE_MAX;
+            }
+        }
+    KM_EACH(pair, comparison->pairs)
+        if (pair->level != SIZE_MAX)
+            comparison->pairs.items[kept++] = *pair;
+    comparison->pairs.count = kept;
+    km_arena_free(&scratch);
+    json_decref(failures);
+}
+
 static void form_groups(km_comparison *comparison)
 {
     json_t *numbers = json_object();
@@ -127,6 +161,7 @@ static void warn_if_incomplete(km_comparison *comparison, const km_run *run)
 
 void km_comparison_judge(km_comparison *comparison)
 {
+    join_renamed_failures(comparison);
     form_groups(comparison);
     judge_times(comparison, false);
     judge_times(comparison, true);

@@ -61,13 +61,22 @@ static void read_values(struct pairing *pairing)
     const size_t count = pairing->run->rows.count;
     json_t *numbers = json_object();
     bool chosen = false;
+    KM_LIST(const km_row *) order = {0};
+    const json_t *environments = json_object_get(pairing->run->record, "environments");
+    for (size_t i = 0; km_is_gate(pairing->comparison) && i < json_array_size(environments); i++)
+        KM_EACH(row, pairing->run->rows) /* in the config's order, which the rows need not have */
+            if (km_equal(row->environment, km_json_get(json_array_get(environments, i), "name")))
+                KM_APPEND(arena, order, row);
+    KM_EACH(row, pairing->run->rows)
+        KM_APPEND(arena, order, row);
     pairing->value_of = KM_NEW(arena, size_t, count);
     pairing->in_baseline = KM_NEW(arena, bool, count);
     pairing->levels = KM_NEW(arena, size_t, count);
-    for (size_t i = 0; i < count; i++) {
-        const km_row *row = &pairing->run->rows.items[i];
+    KM_EACH(listed, order) {
+        const km_row *row = *listed;
         const char *text = value_text(pairing, row);
-        const size_t value = pairing->value_of[i] = km_number_of(numbers, text);
+        const size_t value = pairing->value_of[row - pairing->run->rows.items] =
+            km_number_of(numbers, text);
         if (value == pairing->values.count) {
             KM_APPEND(arena, pairing->values, text);
             pairing->in_baseline[value] = pairing->baseline && fits_baseline(pairing, row, text);

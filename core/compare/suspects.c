@@ -56,7 +56,7 @@ static int compare_differences(const void *left, const void *right)
                                         : strcmp(a->what, b->what);
 }
 
-static const json_t *configured(km_side side)
+const json_t *km_side_config(km_side side)
 {
     const json_t *experiments =
                      json_object_get(json_object_get(side.run->record, "config"), "experiments"),
@@ -72,8 +72,8 @@ static void warn_if_alike(km_comparison *comparison, const km_level *level)
 {
     static const char *const locators[] = {"variable LD_PRELOAD", "variable *PATH",
                                            "variable OCL_ICD_*", NULL};
-    if (!comparison->by || !configured(level->old) ||
-        json_equal(configured(level->old), configured(level->new)))
+    if (!comparison->by || !km_side_config(level->old) ||
+        json_equal(km_side_config(level->old), km_side_config(level->new)))
         return;
     KM_EACH(difference, level->differences) {
         bool locates = false;

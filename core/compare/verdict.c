@@ -116,6 +116,8 @@ static const char *complaint(km_comparison *comparison, size_t level)
                   km_format(arena, "a loss of %g%% cannot be ruled out for %zu kernel%s",
                             200 * comparison->threshold, found.doubtful_groups,
                             km_plural(found.doubtful_groups)));
+    if (!comparison->fates[KM_BOTH_OK] && !clauses.count)
+        KM_APPEND(arena, clauses, "no case is ok on both sides, so nothing was compared");
     if (!clauses.count)
         return NULL;
     const km_level *named = &comparison->levels.items[level];

@@ -18,6 +18,15 @@ km_status km_config_add_folders(km_arena *arena, const km_node *node, km_strings
     return KM_OK;
 }
 
+/* As in a shell, ~/ is the home folder at the start of a value and after each colon. */
+static const char *with_homes(km_arena *arena, const char *text)
+{
+    const char *next = strstr(text, ":~/"),
+               *first = next ? km_copy_n(arena, text, (size_t)(next - text)) : text;
+    first = km_starts_with(first, "~/") ? km_path(arena, ".", first) : first;
+    return next ? km_format(arena, "%s:%s", first, with_homes(arena, next + 1)) : first;
+}
+
 static km_status add_variables(km_arena *arena, const km_node *map, km_environment *environment,
                                km_error *error)
 {
@@ -30,8 +39,7 @@ static km_status add_variables(km_arena *arena, const km_node *map, km_environme
                              key->text);
         if (value->kind != KM_NULL_NODE)
             KM_TRY(km_node_expect_scalar(value, key->text, error));
-        const char *text =
-            km_starts_with(value->text, "~/") ? km_node_path(arena, value) : value->text;
+        const char *text = with_homes(arena, value->text);
         KM_APPEND(arena, environment->variables,
                   value->kind == KM_NULL_NODE ? key->text
                                               : km_format(arena, "%s=%s", key->text, text));

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 static const char *const always[] = {"LD_*", "MALLOC_*", "GLIBC_TUNABLES", NULL};
-static const char *const secret_words[] = {"TOKEN", "SECRET",  "PASS",  "KEY", "CREDENTIAL",
-                                           "AUTH",  "LICENSE", "PROXY", NULL};
+static const char *const secret_words[] = {"TOKEN",      "SECRET", "PASSW",   "PASSPHRASE", "KEY",
+                                           "CREDENTIAL", "AUTH",   "LICENSE", "PROXY",      NULL};
 
 const char *km_unless_secret(const char *name, const char *value)
 {

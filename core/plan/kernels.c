@@ -1,6 +1,7 @@
 /* Finds the kernels that an item of `kernels` names. */
 #include "plan/kernels.h"
 
+#include "base/error.h"
 #include "base/text.h"
 
 struct pattern {
@@ -77,7 +78,7 @@ static void match_plugin(const km_planning *planning, const km_node *item, const
     if (plugin->loaded || plugin->declared->kernels || !km_matches(pattern.plugin, plugin->name))
         return;
     match.kernel = stand_in(arena, pattern.kernel, item);
-    if (!km_equal(pattern.plugin, "*"))
+    if (!km_equal(pattern.plugin, "*") || km_status_is_failure(plugin->status))
         KM_APPEND(arena, *matches, match);
     else
         km_add_once(arena, &planning->plan->notices,

@@ -16,12 +16,12 @@ static const char *with_folders(km_arena *arena, const char *path, size_t folder
 }
 
 /* The names that more than one file has, as a map to true. */
-static json_t *find_clashes(km_planned_inputs inputs)
+static json_t *find_clashes(km_planned_inputs inputs, const char **paths)
 {
     json_t *owners = json_object();
     KM_EACH(input, inputs) {
         const json_t *owner = json_object_get(owners, input->name);
-        json_t *path = km_json_path(input->path);
+        json_t *path = km_json_path(paths[input - inputs.items]);
         json_object_set_nocheck(owners, input->name,
                                 !owner || json_equal(owner, path) ? path : json_true());
         json_decref(path);
@@ -33,11 +33,14 @@ static json_t *find_clashes(km_planned_inputs inputs)
 void km_distinguish_names(km_arena *arena, km_planned_inputs inputs)
 {
     const char **stems = KM_NEW(arena, const char *, inputs.count);
-    for (size_t i = 0; i < inputs.count; i++)
+    const char **paths = KM_NEW(arena, const char *, inputs.count);
+    for (size_t i = 0; i < inputs.count; i++) {
         stems[i] = inputs.items[i].name;
+        paths[i] = km_path_real(arena, inputs.items[i].path);
+    }
     bool clash = true;
     for (size_t step = 1; clash && step < 2 * (size_t)MOST_FOLDERS; step++) {
-        json_t *clashes = find_clashes(inputs);
+        json_t *clashes = find_clashes(inputs, paths);
         clash = false;
         for (size_t i = 0; i < inputs.count; i++) {
             km_planned_input *input = &inputs.items[i];

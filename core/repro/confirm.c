@@ -117,7 +117,10 @@ static void examine_side(struct confirming *confirming, km_side side, bool new)
             json_array_append_new(experiments,
                                   experiment_recipe(side, new ? pair->new : pair->old, 1));
     km_status status = KM_FAIL(&error, KM_UNAVAILABLE, "its inputs are not where they were");
-    if (json_array_size(experiments))
+    if (km_hidden_variable(side))
+        km_explain(&error, "the value of %s was not recorded, since its name suggests a secret",
+                   km_hidden_variable(side));
+    else if (json_array_size(experiments))
         status = check_still_here(confirming, side, json_incref(experiments), environment, &error);
     if (status != KM_OK)
         KM_APPEND(confirming->arena, comparison->notes,
@@ -148,12 +151,17 @@ static void add_experiments(struct confirming *confirming, const km_pair *pair)
     }
 }
 
-static const km_row *find_row(const km_run *run, const char *environment, const char *case_id)
+/* It keeps the extra cells of the row that it replaces, which belong to that row's run. */
+static const km_row *find_row(km_arena *arena, const km_run *run, const char *environment,
+                              const km_row *before)
 {
     KM_EACH(row, run->rows)
-        if (km_equal(row->case_id, case_id) && km_equal(row->environment, environment) &&
-            !km_status_is_skip(row->status))
-            return row;
+        if (km_equal(row->case_id, before->case_id) && km_equal(row->environment, environment) &&
+            (row->status == KM_OK || row->status == KM_WRONG)) {
+            km_row *copy = memcpy(KM_NEW(arena, km_row, 1), row, sizeof *row);
+            copy->extras = before->extras;
+            return copy;
+        }
     return NULL;
 }
 
@@ -164,10 +172,11 @@ static size_t replace_rows(km_comparison *comparison, const km_run *confirmation
     KM_EACH(pair, comparison->pairs) {
         if (!is_doubtful(pair))
             continue;
-        const km_row *old = find_row(confirmation, side_of(comparison, pair, false).name,
-                                     pair->old->case_id),
-                     *new = find_row(confirmation, side_of(comparison, pair, true).name,
-                                     pair->new->case_id);
+        const km_row *old = find_row(&comparison->arena, confirmation,
+                                     side_of(comparison, pair, false).name, pair->old),
+                     *new = find_row(&comparison->arena, confirmation,
+                                     side_of(comparison, pair, true).name, pair->new);
+        old = old && old->status == KM_OK ? old : NULL;
         if (!old && !new)
             continue;
         pair->drifts = !old || !new;

@@ -62,13 +62,29 @@ json_t *km_case_recipe(const km_run *run, const km_row *row)
             km_json_set_text(recipe, *column, km_row_text(row, km_row_column_named(*column)));
     const json_t *experiments =
         json_object_get(json_object_get(run->record, "config"), "experiments");
-    for (size_t i = json_array_size(experiments); i-- > 0;)
+    const char *path = km_json_get(km_input_record(run, row), "path");
+    bool found = false;
+    for (size_t i = 0; i < json_array_size(experiments) && !found; i++) {
+        const json_t *experiment = json_array_get(experiments, i);
+        const km_strings inputs = km_json_get_strings(&arena, experiment, "inputs");
+        if (!km_equal(km_json_get(experiment, "workload"), row->workload))
+            continue;
+        found = km_contains(inputs, row->input) || km_contains(inputs, path);
         KM_EACH_LISTED(key, times)
-            if (km_equal(km_json_get(json_array_get(experiments, i), "workload"), row->workload))
-                json_object_set(recipe, *key,
-                                json_object_get(json_array_get(experiments, i), *key));
+            json_object_set(recipe, *key, json_object_get(experiment, *key));
+    }
     km_arena_free(&arena);
     return recipe;
+}
+
+const char *km_hidden_variable(km_side side)
+{
+    const char *name = NULL;
+    const json_t *value = NULL;
+    json_object_foreach(json_object_get(km_side_config(side), "env"), name, value)
+        if (json_is_string(value) && km_equal(json_string_value(value), KM_HIDDEN))
+            return name;
+    return NULL;
 }
 
 json_t *km_variables_recipe(km_side side, const json_t *others)

@@ -114,7 +114,7 @@ static km_status add_plugin(km_repro *repro, int side, const char *name, json_t 
         status = write_file(repro, km_format(repro->arena, "%s/%s.so", folder, name), write_bytes,
                             &file, error);
         km_json_set_text(environment, "plugins", folder);
-        repro->switches |= differs;
+        repro->builds += differs;
     }
     km_unmap(&file);
     return status;
@@ -138,6 +138,12 @@ static km_status add_environment(km_repro *repro, int side, km_error *error)
             km_json_set(km_json_child(environment, "env"), name, km_scrub_json(value));
     }
     json_decref(variables);
+    if (km_hidden_variable(repro->sides[side]))
+        KM_APPEND(repro->arena, repro->caveats,
+                  km_format(repro->arena,
+                            "The %s environment also set %s, whose value is left out as a secret. "
+                            "Add it to case.yaml.",
+                            side_names[side], km_hidden_variable(repro->sides[side])));
     json_object_foreach(json_object_get(repro->sides[side].environment, "plugins"), name, plugin)
         if (km_equal(name, repro->rows[side]->plugin) ||
             km_contains(km_json_get_strings(repro->arena, plugin, "workloads"),
@@ -188,6 +194,7 @@ static km_status write_folder(km_repro *repro, km_error *error)
         KM_TRY(add_environment(repro, side, error));
         KM_TRY(add_expected(repro, side, error));
     }
+    repro->switches |= repro->builds >= 2;
     if (!repro->switches)
         json_object_del(json_object_get(repro->config, "environments"), "old");
     KM_TRY(write_file(repro, "case.yaml", km_write_repro_config, repro, error));

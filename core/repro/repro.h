@@ -17,6 +17,7 @@ typedef struct km_repro {
     const km_row *rows[2];
     json_t *config;
     bool switches;      /* the config can set up both environments */
+    int builds;         /* of a plugin that differs, which are in the folder */
     km_strings caveats; /* for the README */
 } km_repro;
 

@@ -1,15 +1,22 @@
 /* Takes what is private out of what goes to a stranger. */
 #include "repro/scrub.h"
 
+#include "base/file.h"
 #include "base/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
-static const char *own_home(void)
+/* Paths are recorded without their links, so the home folder has two spellings. */
+static km_strings own_homes(km_arena *arena)
 {
     const char *home = getenv("HOME");
-    return home && strlen(home) > 1 ? home : "/root";
+    km_strings homes = {0};
+    if (home && strlen(home) > 1) {
+        KM_APPEND(arena, homes, km_path_real(arena, home));
+        KM_APPEND(arena, homes, home);
+    }
+    return homes;
 }
 
 static bool is_path_character(char c)
@@ -18,13 +25,12 @@ static bool is_path_character(char c)
 }
 
 /* The length of the home folder that starts at `text`, or 0. The run may be another user's. */
-static size_t home_length(const char *text)
+static size_t home_length(km_strings homes, const char *text, bool starts_path)
 {
-    const char *const homes[] = {own_home(), "/root", NULL}, *const parents[] = {"/home/",
-                                                                                 "/Users/", NULL};
-    KM_EACH_LISTED(home, homes) {
+    static const char *const parents[] = {"/home/", "/Users/", NULL};
+    KM_EACH(home, homes) {
         const size_t length = strlen(*home) - km_ends_with(*home, "/");
-        if (strncmp(text, *home, length) == 0 && !is_path_character(text[length]))
+        if (starts_path && strncmp(text, *home, length) == 0 && !is_path_character(text[length]))
             return length;
     }
     KM_EACH_LISTED(parent, parents)
@@ -35,11 +41,15 @@ static size_t home_length(const char *text)
 
 const char *km_scrub_text(km_arena *arena, const char *text)
 {
+    const km_strings homes = own_homes(arena);
     text = km_without_password(arena, text);
     char *scrubbed = KM_NEW(arena, char, strlen(text) + 1), *end = scrubbed;
-    for (size_t length = 0; *text; text += length ? length : 1) {
-        length = home_length(text);
-        *end++ = (char)(length ? '~' : *text);
+    for (size_t at = 0, length = 0; text[at]; at += length ? length : 1) {
+        /* A compiler's flag, such as -I, may come right before a path. */
+        length = home_length(homes, text + at,
+                             !at || !is_path_character(text[at - 1]) ||
+                                 (at >= 2 && text[at - 2] == '-'));
+        *end++ = (char)(length ? '~' : text[at]);
     }
     return scrubbed;
 }
@@ -65,9 +75,12 @@ json_t *km_scrub_json(const json_t *json)
 
 bool km_mentions_home(km_mapping file)
 {
-    const char *const starts[] = {own_home(), "/home/", "/Users/", NULL};
-    KM_EACH_LISTED(start, starts)
-        if (memmem(file.bytes, file.length, *start, strlen(*start)))
-            return true;
-    return false;
+    km_arena arena = {0};
+    km_strings starts = own_homes(&arena);
+    bool found = false;
+    KM_APPEND(&arena, starts, "/home/");
+    KM_EACH(start, starts)
+        found |= memmem(file.bytes, file.length, *start, strlen(*start)) != NULL;
+    km_arena_free(&arena);
+    return found;
 }

@@ -6,14 +6,16 @@
 
 enum { FIRST_CACHE_BYTES = 32 << 10 };
 
-/* Where the gather instruction is slow, plain loads into AVX2's vectors do best. */
-static void propose_gathers(const km_case *task, const char *kernel, km_candidates *candidates)
+/* Where the gather instruction is slow, plain loads into AVX2's vectors do best. Rows that
+ * share their gathers leave the instruction too little to win, so a trial would only add noise. */
+static void propose_gathers(const km_case *task, const char *kernel, bool matters,
+                            km_candidates *candidates)
 {
     const km_setting *isa = km_setting_named(task->settings, "isa");
     const bool open = strcmp(isa->text, "best") == 0;
     km_propose(candidates, "%s%s gather=loads", kernel,
                open && km_best_isa() == KM_AVX512 ? " isa=avx2" : "");
-    if ((open ? km_best_isa() : (km_isa)isa->number) != KM_PORTABLE)
+    if (matters && (open ? km_best_isa() : (km_isa)isa->number) != KM_PORTABLE)
         km_propose(candidates, "%s gather=instruction", kernel);
 }
 
@@ -29,9 +31,9 @@ static void propose(const km_case *task, km_candidates *candidates)
     if (beyond_cache || profile.diagonal > 0.9) /* how x is gathered hardly matters */
         km_propose(candidates, "slices");
     else if (profile.repeated < 0.6 || profile.row_mean < 32)
-        propose_gathers(task, "slices", candidates);
+        propose_gathers(task, "slices", true, candidates);
     if ((profile.repeated > 0.2 && profile.row_mean > 8) || profile.row_mean >= 32)
-        propose_gathers(task, "blocks", candidates);
+        propose_gathers(task, "blocks", profile.repeated <= 0.2, candidates);
 }
 
 static const km_tuner tuner = {(const km_kernel *const[]){KM_CPU_SPMV_KERNELS, NULL}, propose};

@@ -57,3 +57,14 @@ Test(levels, a_wrong_column_or_baseline_gets_a_suggestion)
     expect_in(shell_giving(2, "kmeter compare r --by environment").err,
               "no environment to hold against");
 }
+
+Test(levels, the_baseline_is_the_first_environment_of_the_config_and_not_of_the_rows)
+{
+    km_run *run = paced_run("run", "environments: {old: {}, new: {}}");
+    pace(run, "new", "*", 130, 0.01);
+    const km_row first = run->rows.items[0];
+    run->rows.items[0] = run->rows.items[run->rows.count - 1];
+    run->rows.items[run->rows.count - 1] = first;
+    save_run(run, "r");
+    expect_in(shell_giving(1, "kmeter compare r --by environment").out, "Slower in 'new'");
+}

@@ -118,3 +118,29 @@ Test(runs, every_format_has_the_figures_and_keeps_names_as_text)
         km_json_number(json_array_get(json_object_get(json, "kernels"), 1), "ratio", 0), 1.3, 1e-6);
     json_decref(json);
 }
+
+Test(runs, a_broken_baseline_does_not_pass_the_gate)
+{
+    km_run *run = paced_run("run", "");
+    save_run(run, "new");
+    KM_EACH(row, run->rows)
+        row->status = KM_UNAVAILABLE;
+    save_run(run, "old");
+    expect_in(shell_giving(1, "kmeter compare old new --allow-missing").out,
+              "nothing was compared");
+}
+
+Test(runs, an_input_that_turned_unreadable_fails_although_its_id_changed)
+{
+    km_run *run = old_run();
+    run->rows.items[0].status = KM_BAD_INPUT;
+    run->rows.items[0].case_id = "another";
+    const char *text = compare_with(run, 1, "--allow-missing").out;
+    expect_in(text, "1 case that passed now fails");
+    expect_not_in(text, "Only on");
+}
+
+Test(runs, a_threshold_that_could_be_a_share_is_refused)
+{
+    expect_in(compare_with(old_run(), 2, "--threshold 0.5").err, "such as 5%");
+}

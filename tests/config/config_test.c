@@ -3,6 +3,8 @@
 
 #include "config/config.h"
 
+#include <stdlib.h>
+
 SUITE(config);
 
 static km_config config;
@@ -82,4 +84,11 @@ Test(config, nesting_and_aliases_have_limits)
     cr_expect_neq(parse(memset(KM_NEW(&arena, char, 1000001), '[', 1000000), NULL), KM_OK);
     expect_in(error.message, "deeper than the limit");
     expect_in(shell_giving(2, "kmeter run /dev/zero").err, "limit of 4 MiB");
+}
+
+Test(config, a_tilde_is_home_in_each_part_of_a_search_path)
+{
+    cr_assert_eq(setenv("HOME", "/h", 1), 0);
+    assert_ok(parse("inputs: a\nenvironments: {e: {env: {P: '~/a:/b:~/c'}}}", NULL));
+    cr_expect_str_eq(config.environments.items->variables.items[0], "P=/h/a:/b:/h/c");
 }

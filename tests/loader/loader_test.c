@@ -133,3 +133,11 @@ Test(loader, the_layout_of_abi_1_0_stays)
     for (size_t i = 0; i < KM_COUNT(offsets); i++)
         cr_expect_eq(offsets[i][0], offsets[i][1], "member %zu is at %zu", i, offsets[i][0]);
 }
+
+Test(loader, a_plugin_that_crashes_on_load_fails_a_run_that_globs_for_it)
+{
+    expect_in(shell_giving(1, "KMETER_PLUGIN_PATH='" TEST_PLUGIN(
+                                  "crashes_on_load") "' kmeter run dense:n=2 -k '*/csr'" BRIEFLY)
+                  .out,
+              "crashed (crashes_on_load");
+}

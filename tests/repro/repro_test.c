@@ -1,6 +1,8 @@
 /* --confirm and --repro. */
 #include "paced_run.h"
 
+#include "repro/scrub.h"
+
 #include <stdlib.h>
 
 SUITE(repro);
@@ -60,4 +62,26 @@ Test(repro, without_a_regression_there_is_no_folder)
     save_run(paced_run("run", ""), "r");
     expect_in(shell_giving(0, "kmeter compare r r --repro bug").err, "was not written");
     cr_expect_not(km_exists("bug"));
+}
+
+Test(repro, confirm_does_not_guess_a_hidden_variable)
+{
+    km_run *run = paced_run("run", "environments: {old: {}, new: {env: {PACED_KEY: 1}}}");
+    pace(run, "new", "k1", 110, 0.4);
+    save_run(run, "r");
+    expect_in(shell("kmeter compare r --by environment --confirm -o again").out,
+              "the value of PACED_KEY was not recorded");
+}
+
+Test(repro, scrubbing_takes_homes_and_passwords_and_leaves_other_paths)
+{
+    shell_giving(0, "mkdir real; ln -s real link");
+    const char *here = km_path_real(&arena, ".");
+    cr_assert_eq(setenv("HOME", km_path(&arena, here, "link"), 1), 0);
+    cr_expect_str_eq(
+        km_scrub_text(&arena,
+                      km_format(&arena, "%s/real/a:/home/u/b:/opt/root/c -I%s/link/d", here, here)),
+        "~/a:~/b:/opt/root/c -I~/d");
+    cr_expect_str_eq(km_scrub_text(&arena, "https://a/x,https://u:pw@b/"),
+                     "https://a/x,https://b/");
 }
