@@ -15,7 +15,7 @@ km_status km_write_repro_config(FILE *file, const void *content, km_error *error
     const km_repro *repro = content;
     json_t *config = km_scrub_json(repro->config), *value = NULL;
     const char *key = NULL;
-    (void)fputs("# The one case that README.md describes.\nname: repro\nrounds: 20\n", file);
+    (void)fputs("# The one case that README.md describes.\nname: repro\nrounds: 40\n", file);
     json_object_foreach(config, key, value) {
         (void)fprintf(file, "%s: ", key);
         (void)json_dumpf(value, file, JSON_ENCODE_ANY);
