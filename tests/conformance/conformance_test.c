@@ -3,12 +3,20 @@
 
 SUITE(conformance);
 
+/* The sanitizers are slow, and f32 has the probes and the most lanes. */
+#ifdef __SANITIZE_ADDRESS__
+#define PRECISIONS " --set precision=f32"
+#else
+#define PRECISIONS ""
+#endif
+
 static void check(const char *name)
 {
     const char *path = km_format(&arena, BUILD_DIR "/plugins/%s.so", name);
     if (!km_exists(path))
         cr_skip_test("%s was not built", name);
-    const outcome result = shell("OMP_WAIT_POLICY=passive kmeter plugin check '%s'", path);
+    const outcome result =
+        shell("OMP_WAIT_POLICY=passive kmeter plugin check '%s'" PRECISIONS, path);
     if (result.status == 2 && strstr(result.out, "unavailable"))
         cr_skip_test("%s", km_split(&arena, strstr(result.out, "unavailable"), "\n").items[0]);
     cr_expect_eq(result.status, 0, "%s%s", result.out, result.err);

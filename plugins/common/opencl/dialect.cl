@@ -21,7 +21,11 @@ typedef float real;
 #define DEVICE static inline __attribute__((always_inline))
 #define GLOBAL __global
 #define LOCAL __local
+#ifdef KM_PTX
 #define RESTRICT restrict
+#else
+#define RESTRICT /* Oclgrind cannot run what inlining makes of it */
+#endif
 #define OVERLOADED __attribute__((overloadable))
 
 /* SCRATCH is the launch's local memory. */
@@ -74,7 +78,7 @@ DEVICE void local_add(LOCAL real *address, real value)
 DEVICE void local_add(LOCAL real *address, real value)
 {
     volatile LOCAL real_bits *bits = (volatile LOCAL real_bits *)address;
-    real_bits expected, seen = *bits;
+    real_bits expected, seen = 0; /* a guess, since a plain load would race */
     do {
         expected = seen;
         seen = exchange_if(bits, expected, as_real_bits(as_real(expected) + value));
