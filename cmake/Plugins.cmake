@@ -1,4 +1,7 @@
 # Declares the plugins that ship with kmeter.
+if(POLICY CMP0174) # MISSING may be empty
+    cmake_policy(SET CMP0174 NEW)
+endif()
 set(KMETER_PLUGIN_DIR "${CMAKE_INSTALL_LIBDIR}/kmeter/plugins")
 
 add_library(kmeter_headers INTERFACE)
