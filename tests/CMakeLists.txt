@@ -22,6 +22,6 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.c support/*.c)
 add_executable(kmeter_tests ${sources})
 target_include_directories(kmeter_tests PRIVATE support)
 target_link_libraries(kmeter_tests PRIVATE kmeter_core PkgConfig::criterion)
-target_compile_options(kmeter_tests PRIVATE -O1)
+target_compile_options(kmeter_tests PRIVATE -O0)
 target_compile_definitions(kmeter_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            BUILD_DIR="${PROJECT_BINARY_DIR}")

@@ -3,11 +3,14 @@
 
 SUITE(conformance);
 
-/* The sanitizers are slow, and f32 has the probes and the most lanes. */
+/* The sanitizers are slow, so under them the SpMV kernels get three inputs with a bit of
+ * everything. */
 #ifdef __SANITIZE_ADDRESS__
-#define PRECISIONS " --set precision=f32"
+static const char fewer_inputs[] = "-k '[!s]*' -k 's[!t]*' --set "
+                                   "'inputs=[\"ragged:rows=301,cols=70000,per_row=5,empty=20,long_"
+                                   "rows=2,long=2100\", \"fem:n=3\", \"stencil7:n=5\"]'";
 #else
-#define PRECISIONS ""
+static const char fewer_inputs[] = "";
 #endif
 
 static void check(const char *name)
@@ -15,8 +18,8 @@ static void check(const char *name)
     const char *path = km_format(&arena, BUILD_DIR "/plugins/%s.so", name);
     if (!km_exists(path))
         cr_skip_test("%s was not built", name);
-    const outcome result =
-        shell("OMP_WAIT_POLICY=passive kmeter plugin check '%s'" PRECISIONS, path);
+    const outcome result = shell("kmeter plugin check '%s' %s", path,
+                                 km_ends_with(name, "_memory") ? "" : fewer_inputs);
     if (result.status == 2 && strstr(result.out, "unavailable"))
         cr_skip_test("%s", km_split(&arena, strstr(result.out, "unavailable"), "\n").items[0]);
     cr_expect_eq(result.status, 0, "%s%s", result.out, result.err);

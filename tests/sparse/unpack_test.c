@@ -8,7 +8,7 @@ static const char *const packers[] = {"cmake -E tar czf", "cmake -E tar cjf", "c
 
 static void write_collection_entry(void)
 {
-    shell_giving(0, "mkdir m && kmeter convert band:rows=9000,width=50 m/m.mtx && kmeter convert "
+    shell_giving(0, "mkdir m && kmeter convert band:rows=2000,width=50 m/m.mtx && kmeter convert "
                     "dense:n=2 m/m_b.mtx && cp m/m_b.mtx m/m_coord.mtx");
 }
 
@@ -45,7 +45,7 @@ Test(unpack, a_cut_off_file_is_refused)
     write_collection_entry();
     KM_EACH_LISTED(packer, packers)
         expect_in(
-            shell_giving(2, "%s a m/m.mtx && head -c 300000 a >cut && kmeter info cut", *packer)
+            shell_giving(2, "%s a m/m.mtx && head -c 200000 a >cut && kmeter info cut", *packer)
                 .err,
             "cut short");
 }

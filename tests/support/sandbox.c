@@ -18,6 +18,7 @@ void enter_sandbox(void)
     cr_assert_eq(setenv("KMETER_CACHE", km_path(&arena, sandbox, ".cache"), 1), 0);
     cr_assert_eq(setenv("KMETER_COLLECTION_URL", km_format(&arena, "file://%s/site", sandbox), 1),
                  0);
+    cr_assert_eq(setenv("OMP_WAIT_POLICY", "passive", 1), 0); /* tests share the cores */
     cr_assert_eq(unsetenv("KMETER_PLUGIN_PATH"), 0);
 }
 
