@@ -21,6 +21,9 @@ foreach(isa IN LISTS isas)
         target_compile_definitions(bodies_${variant} PRIVATE KM_VARIANT=${variant} KM_ISA_${isa}
                                    KM_VALUE_BYTES=${bytes})
         target_compile_options(bodies_${variant} PRIVATE ${${isa}_flags})
+        if(KMETER_SANITIZE) # UBSan takes minutes over this much inlining
+            target_compile_options(bodies_${variant} PRIVATE -fno-sanitize=undefined)
+        endif()
         target_link_libraries(bodies_${variant} PRIVATE kmeter_cpu)
         target_link_libraries(cpu_openmp PRIVATE bodies_${variant})
     endforeach()

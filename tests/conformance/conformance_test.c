@@ -6,7 +6,7 @@ SUITE(conformance);
 /* The sanitizers are slow, so under them the SpMV kernels get three inputs with a bit of
  * everything. */
 #ifdef __SANITIZE_ADDRESS__
-static const char fewer_inputs[] = "-k '[!s]*' -k 's[!t]*' --set "
+static const char fewer_inputs[] = "-k '*/[!s]*' -k 's[!t]*' --set "
                                    "'inputs=[\"ragged:rows=301,cols=70000,per_row=5,empty=20,long_"
                                    "rows=2,long=2100\", \"fem:n=3\", \"stencil7:n=5\"]'";
 #else

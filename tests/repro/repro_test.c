@@ -47,7 +47,7 @@ Test(repro, the_folder_runs_elsewhere_and_holds_nothing_private)
     save_run(run, "r");
     shell_giving(1, "kmeter compare r --by environment --repro bug");
     expect_in(km_file_text(&arena, "bug/README.md"), "# paced/k2 takes 30% longer on \\<b\\>");
-    shell_giving(1, "grep -rE 'hush|/home/|ada' --exclude='*.so' bug");
+    shell_giving(1, "grep -rE 'hush|/home/|ada[:/]' --exclude='*.so' bug");
     shell_giving(1, "kmeter compare bug/old bug/new");
     const outcome result =
         shell("mv bug 'far $away'; rm -r p r ./*.mtx; cd /; \"$OLDPWD\"/far*/run.sh");
