@@ -49,8 +49,8 @@ static void join_renamed_failures(km_comparison *comparison)
     for (int pass = 0; pass < 2; pass++)
         KM_EACH(pair, comparison->pairs) {
             const km_row *row = km_pair_row(pair);
-            if (pass ? pair->new || row->status != KM_OK
-                     : pair->old || !km_status_is_failure(row->status))
+            if (!row || (pass ? pair->new || row->status != KM_OK
+                              : pair->old || !km_status_is_failure(row->status)))
                 continue;
             const char *key =
                 km_format(&scratch, "%zu\n%s\n%s\n%s/%s\n%s\n%s", pair->level, row->input,

@@ -136,21 +136,22 @@ km_status km_market_explain(const km_market_header *header, km_span line, km_are
         {"ROW COLUMN", "ROW COLUMN VALUE", "ROW COLUMN REAL IMAGINARY"},
         {"", "VALUE", "REAL IMAGINARY"}};
     const int indices = header->array ? 0 : 2, expected = indices + header->numbers;
-    km_span words[5] = {0}, rest = line;
+    km_span rest = line;
     int count = 0;
     for (; count <= expected; count++) {
-        words[count] = km_take_word(&rest);
-        if (words[count].first == words[count].last || *words[count].first == '%')
+        const km_span word = km_take_word(&rest);
+        if (word.first == word.last || *word.first == '%')
             break;
     }
+    rest = line;
     if (count != expected)
         return KM_FAIL(error, KM_BAD_INPUT, "expected '%s', found %s; %s",
                        layouts[header->array][header->numbers], km_quote(arena, line),
                        count < expected ? "was the file cut short, or is the banner's field wrong?"
                                         : "is the banner's format or field wrong?");
     for (int i = 0; i < count; i++)
-        KM_TRY(i < indices ? check_index(arena, words[i], i ? "column" : "row",
+        KM_TRY(i < indices ? check_index(arena, km_take_word(&rest), i ? "column" : "row",
                                          i ? header->cols : header->rows, error)
-                           : check_value(arena, words[i], error));
+                           : check_value(arena, km_take_word(&rest), error));
     return KM_FAIL(error, KM_BAD_INPUT, "%s is not an entry", km_quote(arena, line));
 }
