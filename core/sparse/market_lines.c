@@ -132,9 +132,8 @@ static km_status check_value(km_arena *arena, km_span word, km_error *error)
 km_status km_market_explain(const km_market_header *header, km_span line, km_arena *arena,
                             km_error *error)
 {
-    static const char *const layouts[2][3] = {
-        {"ROW COLUMN", "ROW COLUMN VALUE", "ROW COLUMN REAL IMAGINARY"},
-        {"", "VALUE", "REAL IMAGINARY"}};
+    const char *value = header->numbers == 2 ? " REAL IMAGINARY" : header->numbers ? " VALUE" : "";
+    const char *layout = header->array ? value + 1 : km_format(arena, "ROW COLUMN%s", value);
     const int indices = header->array ? 0 : 2, expected = indices + header->numbers;
     km_span rest = line;
     int count = 0;
@@ -145,8 +144,8 @@ km_status km_market_explain(const km_market_header *header, km_span line, km_are
     }
     rest = line;
     if (count != expected)
-        return KM_FAIL(error, KM_BAD_INPUT, "expected '%s', found %s; %s",
-                       layouts[header->array][header->numbers], km_quote(arena, line),
+        return KM_FAIL(error, KM_BAD_INPUT, "expected '%s', found %s; %s", layout,
+                       km_quote(arena, line),
                        count < expected ? "was the file cut short, or is the banner's field wrong?"
                                         : "is the banner's format or field wrong?");
     for (int i = 0; i < count; i++)
