@@ -4,42 +4,16 @@ if(POLICY CMP0174) # MISSING may be empty
 endif()
 set(KMETER_PLUGIN_DIR "${CMAKE_INSTALL_LIBDIR}/kmeter/plugins")
 
-add_library(kmeter_headers INTERFACE)
-target_include_directories(kmeter_headers INTERFACE "${PROJECT_SOURCE_DIR}/core/include")
-
-# kmeter_module(NAME FOLDER SOURCE...) builds FOLDER/NAME.so against the public headers alone.
-function(kmeter_module name folder)
-    add_library(${name} MODULE ${ARGN})
-    target_link_libraries(${name} PRIVATE kmeter_headers m)
-    target_link_options(${name} PRIVATE LINKER:--exclude-libs,ALL)
-    if(NOT KMETER_SANITIZE)
-        target_link_options(${name} PRIVATE LINKER:--no-undefined)
-    endif()
-    set_target_properties(${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${folder}")
-endfunction()
-
-# What a plugin reports as its compiler and flags.
-function(kmeter_describe_build name)
-    string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
-    set(compiler "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
-    string(STRIP "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${type}}" flags)
-    if("${ARGN}" MATCHES "cuda")
-        string(STRIP "${CMAKE_CUDA_FLAGS} ${CMAKE_CUDA_FLAGS_${type}}" cuda_flags)
-        string(REPLACE ";" "," architectures "${CMAKE_CUDA_ARCHITECTURES}")
-        string(APPEND compiler ", nvcc ${CMAKE_CUDA_COMPILER_VERSION}")
-        string(APPEND flags ", nvcc ${cuda_flags} for ${architectures}")
-    endif()
-    string(REGEX REPLACE "[\"\\;]" "" flags "${flags}")
-    target_compile_definitions(${name} PRIVATE
-        "$<$<COMPILE_LANGUAGE:C>:KM_COMPILER=\"${compiler}\";KM_FLAGS=\"${flags}\">")
-endfunction()
+set(KMETER_INCLUDE_DIR "${PROJECT_SOURCE_DIR}/core/include")
+set(KMETER_KIT_DIR "${PROJECT_SOURCE_DIR}/plugins/common")
+include(kit/AddPlugin)
 
 # kmeter_plugin(NAME DEVICE kind WORKLOADS workload=kernel,kernel... [MISSING reason]
-#               SOURCES file... LIBRARIES library...)
+#               the arguments of kmeter_add_plugin...)
 # A plugin with a reason is not built. Either way it enters the list of shipped plugins, from which
 # its cases get `unavailable` rows where it does not load.
 function(kmeter_plugin name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "DEVICE;MISSING" "WORKLOADS;SOURCES;LIBRARIES")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "DEVICE;MISSING" "WORKLOADS;SOURCES;API;KERNELS;LIBRARIES")
     set(kernels "")
     foreach(entry IN LISTS arg_WORKLOADS)
         string(REGEX MATCHALL "[^=,]+" names "${entry}")
@@ -55,9 +29,8 @@ function(kmeter_plugin name)
         file(REMOVE "${PROJECT_BINARY_DIR}/plugins/${name}.so")
         return()
     endif()
-    kmeter_module(${name} "${PROJECT_BINARY_DIR}/plugins" ${arg_SOURCES})
-    kmeter_describe_build(${name} ${arg_LIBRARIES})
-    target_link_libraries(${name} PRIVATE ${arg_LIBRARIES})
+    kmeter_add_plugin(${name} FOLDER "${PROJECT_BINARY_DIR}/plugins" SOURCES ${arg_SOURCES}
+                      API ${arg_API} KERNELS ${arg_KERNELS} LIBRARIES ${arg_LIBRARIES})
     set_target_properties(${name} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
     install(TARGETS ${name} DESTINATION "${KMETER_PLUGIN_DIR}")
 endfunction()

@@ -2,7 +2,7 @@ pkg_check_modules(criterion REQUIRED IMPORTED_TARGET criterion)
 
 # Each test plugin has a folder of its own, and sees nothing of kmeter but its public headers.
 function(test_plugin name source)
-    kmeter_module(${name} "${CMAKE_CURRENT_BINARY_DIR}/plugins/${name}" plugins/${source})
+    kmeter_add_plugin(${name} FOLDER "${CMAKE_CURRENT_BINARY_DIR}/plugins/${name}" SOURCES plugins/${source})
     target_compile_definitions(${name} PRIVATE ${ARGN})
 endfunction()
 test_plugin(faulty faulty.c)

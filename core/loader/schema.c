@@ -14,7 +14,7 @@ struct schema {
         size_t offset;
         enum type type;
         const struct schema *items;
-    } fields[12]; /* ends at the first without a name */
+    } fields[16]; /* ends at the first without a name */
 };
 
 #define FIELD(type, member, kind)                                                                  \
@@ -51,7 +51,8 @@ static const struct schema workload_schema = {
      FIELD(km_workload, values, WORDS), FIELD(km_workload, suffixes, WORDS),
      LIST(km_workload, generators, generator_schema), LIST(km_workload, columns, column_schema),
      FIELD(km_workload, conformance, WORDS), FIELD(km_workload, calibration, TEXT),
-     FIELD(km_workload, calibrates, WHOLE)}};
+     FIELD(km_workload, calibrates, WHOLE), FIELD(km_workload, speed_column, TEXT),
+     FIELD(km_workload, size_column, TEXT), FIELD(km_workload, counting, TEXT)}};
 static const struct schema plugin_schema = {
     sizeof(km_plugin),
     {NAMED(km_plugin), FIELD(km_plugin, compiler, PROSE), FIELD(km_plugin, flags, PROSE),

@@ -1,10 +1,10 @@
 /* Runs a campaign: from a config's tree to rows. */
 #pragma once
 
-#include "base/random.h"
 #include "machine/control.h"
 #include "plan/plan.h"
 #include "results/run.h"
+#include <kmeter/random.h>
 
 enum { KM_LEAST_AUTO_ROUNDS = 5, KM_MOST_AUTO_ROUNDS = 20 };
 

@@ -120,28 +120,47 @@ const km_generator *const km_matrix_generators[] = {
     NULL,
 };
 
+static double expected_entries(const km_pattern *pattern)
+{
+    return (double)pattern->rows * (double)KM_MIN(pattern->per_row, pattern->cols) *
+           (1 - (double)pattern->empty_percent / 100);
+}
+
 static km_status build(const km_pattern *pattern, km_matrix *matrix, km_error *error)
 {
     if (pattern->rows > INT32_MAX)
         return KM_FAIL(error, KM_BAD_INPUT, "%lld rows are beyond the limit of 2,147,483,647",
                        (long long)pattern->rows);
-    const double per_row = (double)KM_MIN(pattern->per_row, pattern->cols) *
-                           (1 - (double)pattern->empty_percent / 100);
-    KM_TRY(km_memory_check((double)pattern->rows * (8 + 12 * per_row), "the matrix", error));
+    KM_TRY(km_memory_check(8 * (double)pattern->rows + 12 * expected_entries(pattern), "the matrix",
+                           error));
     KM_TRY((pattern->row ? km_pattern_build : km_rmat_build)(pattern, matrix, error));
     km_matrix_randomize(matrix, pattern->seed);
     return KM_OK;
 }
 
+static bool find_pattern(const char *name, settings keys, km_pattern *pattern)
+{
+    KM_EACH_LISTED(declared, km_matrix_generators)
+        if (km_equal((*declared)->name, name)) {
+            *pattern = ((const struct generator *)*declared)->shape(keys);
+            pattern->seed = (uint64_t)key(keys, "seed");
+            return true;
+        }
+    return false;
+}
+
 km_status km_matrix_generate(const char *name, const km_setting *const *keys, km_matrix *matrix,
                              km_error *error)
 {
+    km_pattern pattern;
     *matrix = (km_matrix){0};
-    KM_EACH_LISTED(declared, km_matrix_generators)
-        if (km_equal((*declared)->name, name)) {
-            km_pattern pattern = ((const struct generator *)*declared)->shape(keys);
-            pattern.seed = (uint64_t)key(keys, "seed");
-            return build(&pattern, matrix, error);
-        }
-    return KM_FAIL(error, KM_BAD_INPUT, "there is no generator '%s'", name);
+    return find_pattern(name, keys, &pattern)
+               ? build(&pattern, matrix, error)
+               : KM_FAIL(error, KM_BAD_INPUT, "there is no generator '%s'", name);
+}
+
+double km_matrix_expected_entries(const char *name, const km_setting *const *keys)
+{
+    km_pattern pattern;
+    return find_pattern(name, keys, &pattern) ? expected_entries(&pattern) : 0;
 }

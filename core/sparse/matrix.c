@@ -2,7 +2,7 @@
 #include "sparse/matrix.h"
 
 #include "base/parallel.h"
-#include "base/random.h"
+#include <kmeter/random.h>
 
 #include <math.h>
 #include <stdatomic.h>

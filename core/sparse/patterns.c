@@ -2,8 +2,8 @@
 #include "sparse/patterns.h"
 
 #include "base/parallel.h"
-#include "base/random.h"
 #include "sparse/triplets.h"
+#include <kmeter/random.h>
 
 #include <stdlib.h>
 

@@ -25,6 +25,14 @@ void km_add_fact(km_inventory *inventory, km_fact_fn add, const char *key, const
     add(inventory, key, value);
 }
 
+void km_add_size_fact(km_inventory *inventory, const char *key, int64_t bytes)
+{
+    const int unit = bytes >= (int64_t)10 << 30 ? 3 : bytes >= 4 << 20 ? 2 : 1;
+    if (bytes > 0)
+        km_add_fact(inventory, inventory->add_device_fact, key, "%lld %ciB",
+                    (long long)bytes >> 10 * unit, " KMG"[unit]);
+}
+
 void km_set_detail(km_setup *setup, const char *format, ...)
 {
     va_list arguments;

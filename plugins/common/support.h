@@ -3,6 +3,7 @@
 
 #include <kmeter/plugin.h>
 #include <stdbool.h>
+#include <stdlib.h>
 
 #define KM_LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define KM_GREATER(a, b) ((a) > (b) ? (a) : (b))
@@ -58,7 +59,17 @@ int km_choice_number(const km_case *task, const char *name);
 typedef void (*km_fact_fn)(km_inventory *self, const char *key, const char *value);
 KM_PRINTF(4)
 void km_add_fact(km_inventory *inventory, km_fact_fn add, const char *key, const char *format, ...);
+/* A fact of the device added last, such as "50 MiB". */
+void km_add_size_fact(km_inventory *inventory, const char *key, int64_t bytes);
 KM_PRINTF(2) void km_set_detail(km_setup *setup, const char *format, ...);
+
+/* Points `pointer` and the set-up's state at a zeroed struct, or returns from the calling function.
+ */
+#define KM_NEW_STATE(pointer, setup, error)                                                        \
+    do {                                                                                           \
+        if (!((setup)->state = (pointer) = calloc(1, sizeof *(pointer))))                          \
+            return KM_FAIL(error, KM_OUT_OF_MEMORY, "the host has no memory left");                \
+    } while (0)
 
 /* Owns arrays that are freed together. Starts zeroed; threads may share it. */
 typedef struct km_pool {

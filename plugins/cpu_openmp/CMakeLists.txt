@@ -1,8 +1,9 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-kmeter_plugin(cpu_openmp DEVICE cpu MISSING "${cpu_missing}"
-    WORKLOADS spmv=csr,csr_merge,coo,ell,hyb,dia,sell,slices,blocks,column_blocks,auto stream=stream
+kmeter_plugin(cpu_openmp DEVICE cpu MISSING "${kmeter_cpu_missing}"
+    WORKLOADS spmv=csr,csr_merge,coo,ell,hyb,dia,sell,slices,blocks,column_blocks,auto
+              stream=stream nbody=naive,tuned fma=fma
     SOURCES ${sources} LIBRARIES kmeter_cpu)
-if(cpu_missing)
+if(kmeter_cpu_missing)
     return()
 endif()
 
@@ -20,7 +21,7 @@ foreach(isa IN LISTS isas)
         add_library(bodies_${variant} OBJECT ${bodies})
         target_compile_definitions(bodies_${variant} PRIVATE KM_VARIANT=${variant} KM_ISA_${isa}
                                    KM_VALUE_BYTES=${bytes})
-        target_compile_options(bodies_${variant} PRIVATE ${${isa}_flags})
+        target_compile_options(bodies_${variant} PRIVATE ${${isa}_flags} -fno-math-errno)
         if(KMETER_SANITIZE) # UBSan takes minutes over this much inlining
             target_compile_options(bodies_${variant} PRIVATE -fno-sanitize=undefined)
         endif()

@@ -6,7 +6,7 @@
 #include "formats/classic.h"
 
 extern const km_kernel km_cpu_csr, km_cpu_csr_merge, km_cpu_coo, km_cpu_ell, km_cpu_hyb, km_cpu_dia,
-    km_cpu_sell, km_cpu_slices, km_cpu_blocks, km_cpu_column_blocks, km_cpu_auto, km_cpu_stream;
+    km_cpu_sell, km_cpu_slices, km_cpu_blocks, km_cpu_column_blocks, km_cpu_auto;
 
 #define KM_CPU_SPMV_KERNELS                                                                        \
     &km_cpu_csr, &km_cpu_csr_merge, &km_cpu_coo, &km_cpu_ell, &km_cpu_hyb, &km_cpu_dia,            \
@@ -14,7 +14,9 @@ extern const km_kernel km_cpu_csr, km_cpu_csr_merge, km_cpu_coo, km_cpu_ell, km_
 
 #define KM_ALL_BODIES(X)                                                                           \
     X(csr)                                                                                         \
-    X(csr_merge) X(coo) X(ell) X(hyb) X(dia) X(packed) X(packed_gathers) X(column_blocks) X(stream)
+    X(csr_merge)                                                                                   \
+    X(coo) X(ell) X(hyb) X(dia) X(packed) X(packed_gathers) X(column_blocks) X(stream)             \
+        X(nbody_naive) X(nbody_tuned) X(fma)
 
 #ifdef __x86_64__
 #define KM_FOR_EACH_ISA(name) km_##name##_portable, km_##name##_avx2, km_##name##_avx512

@@ -1,3 +1,3 @@
-kmeter_cuda_sources(kernels evict stream)
-kmeter_plugin(cuda_memory DEVICE gpu MISSING "${cuda_missing}" WORKLOADS stream=stream
-    SOURCES plugin.c ${kernels} LIBRARIES kmeter_gpu kmeter_cuda)
+kmeter_plugin(cuda_memory DEVICE gpu MISSING "${kmeter_cuda_missing}"
+    WORKLOADS stream=stream,memcpy transfer=pageable,pinned,mapped,unified launch=empty
+    SOURCES plugin.c route.c API cuda KERNELS stream.cl launch.cl copy.cuh)

@@ -1,3 +1,3 @@
-kmeter_opencl_sources(kernels evict stream)
-kmeter_plugin(opencl_memory DEVICE gpu MISSING "${opencl_missing}" WORKLOADS stream=stream
-    SOURCES plugin.c ${kernels} LIBRARIES kmeter_gpu kmeter_opencl)
+kmeter_plugin(opencl_memory DEVICE gpu MISSING "${kmeter_opencl_missing}"
+    WORKLOADS stream=stream transfer=pageable,pinned,mapped launch=empty
+    SOURCES plugin.c route.c API opencl KERNELS stream.cl launch.cl)

@@ -1,7 +1,13 @@
-/* opencl_memory: memory bandwidth on OpenCL. */
-#include "gpu/task.h"
+/* opencl_memory: memory bandwidth, transfers and launches on OpenCL. */
+#include "gpu/transfer.h"
 
-static const km_kernel *const kernels[] = {&km_gpu_stream, NULL};
+static const km_kernel mapped = KM_TRANSFER_KERNEL(
+    KM_MAPPED, .name = "mapped", .help = "maps the device's buffer, copies, and unmaps it");
 
-KM_DEFINE_PLUGIN(.name = "opencl_memory", .help = "memory bandwidth on OpenCL", .kernels = kernels,
-                 .variables = km_gpu_variables, .describe = km_gpu_describe, .open = km_gpu_open)
+static const km_kernel *const kernels[] = {&km_gpu_stream,       &km_pageable_transfer,
+                                           &km_pinned_transfer,  &mapped,
+                                           &km_gpu_empty_launch, NULL};
+
+KM_DEFINE_GPU_PLUGIN(.name = "opencl_memory",
+                     .help = "memory bandwidth, transfers and launches on OpenCL",
+                     .kernels = kernels)

@@ -1,6 +1,6 @@
 find_path(RSB_INCLUDE_DIR rsb.h)
 find_library(RSB_LIBRARY rsb)
-set(missing "${cpu_missing}")
+set(missing "${kmeter_cpu_missing}")
 if(NOT KMETER_VENDORS OR NOT RSB_INCLUDE_DIR OR NOT RSB_LIBRARY)
     set(missing "it was built without librsb. Install librsb-dev and rebuild")
 endif()

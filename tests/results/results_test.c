@@ -1,8 +1,8 @@
 /* Result folders and their CSV. */
 #include "sandbox.h"
 
-#include "base/random.h"
 #include "results/csv.h"
+#include <kmeter/random.h>
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* Reading and writing Matrix Market. */
 #include "understood.h"
 
-#include "base/random.h"
 #include "sparse/matrix_cache.h"
+#include <kmeter/random.h>
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
  */
 #include "sandbox.h"
 
-#include "base/random.h"
 #include "stats/contrast.h"
+#include <kmeter/random.h>
 
 #include <math.h>
 

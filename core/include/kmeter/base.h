@@ -18,7 +18,7 @@
 
 /* A plugin loads in every kmeter of the same major version. */
 #define KM_ABI_MAJOR 1
-#define KM_ABI_MINOR 0
+#define KM_ABI_MINOR 1
 
 #define KM_HAS(type, pointer, member)                                                              \
     ((pointer)->size >= offsetof(type, member) + sizeof((pointer)->member))

@@ -81,7 +81,8 @@ typedef struct km_workload {
     const km_generator *const *generators;
     const km_column *const *columns;
     const char *const *conformance; /* inputs that every kernel must pass, smallest first */
-    const char *calibration;        /* the input on which it reaches the limit below, or NULL */
+    /* NULL, or inputs on which it reaches the limit below: ever larger ones, between spaces. */
+    const char *calibration;
     uint32_t calibrates;
     uint32_t reserved;
 
@@ -98,6 +99,15 @@ typedef struct km_workload {
     /* Frees what a successful open() made. May be NULL. */
     void (*close)(km_problem *problem);
     const void *(*extension)(const char *name); /* as km_extension_fn in plugin.h */
+
+    /* Since 1.1, for reports. Each may be NULL. */
+    const char
+        *speed_column; /* "gflops", "gbytes_s" or "time_us"; by default the first that is not 0 */
+    const char *size_column; /* the trait that says how large an input is */
+    const char *counting;    /* how FLOPs or bytes are counted: "a step is 2 FLOPs" */
+    /* Also since 1.1, and may be NULL: a quick guess at the bytes of one iteration, by which shards
+     * are balanced. It must be the same on every machine. `file_bytes` is 0 without a file. */
+    double (*weigh)(const km_input *input, uint64_t file_bytes);
 } km_workload;
 
 #endif

@@ -5,7 +5,7 @@
 #include "workloads/spmv/spmv.h"
 
 #include "base/parallel.h"
-#include "base/random.h"
+#include <kmeter/random.h>
 
 #include <float.h>
 #include <math.h>

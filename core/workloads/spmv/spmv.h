@@ -2,10 +2,12 @@
 #pragma once
 
 #include "sparse/matrix.h"
-#include "workloads/precision.h"
+#include <kmeter/checking.h>
 
 #include <kmeter/spmv.h>
 #include <kmeter/workload.h>
+
+enum { KM_CSR_ENTRY_BYTES = 12 };
 
 /* The store has "row_offsets" and "columns", and for each precision P the arrays "NAME.P" for the
  * members of this struct, with `summary` first. */

@@ -6,9 +6,8 @@
 #include "sparse/matrix_cache.h"
 #include "sparse/unpack.h"
 #include "workloads/collection.h"
+#include "workloads/plain.h"
 #include "workloads/workloads.h"
-
-#include <stdlib.h>
 
 struct opened {
     km_spmv matrix;
@@ -44,15 +43,6 @@ static void set_columns(const km_matrix *matrix, km_store *store)
     store->set_column(store, "gflops_2nnz", 2e-9 * (double)matrix->nnz);
 }
 
-static km_status store_copy(km_store *store, const char *name, const void *source, uint64_t bytes,
-                            km_error *error)
-{
-    void *array = NULL;
-    KM_TRY(store->create(store, name, bytes, &array, error));
-    memcpy(array, source, bytes);
-    return KM_OK;
-}
-
 static km_status store_matrix(const km_input *input, km_matrix *matrix, km_store *store,
                               km_error *error)
 {
@@ -67,10 +57,10 @@ static km_status store_matrix(const km_input *input, km_matrix *matrix, km_store
         store->warn(store, "real_part", km_spmv_complex_warning);
     if (km_equal(input->values, "random"))
         km_matrix_randomize(matrix, 0x76);
-    KM_TRY(store_copy(store, "row_offsets", matrix->row_offsets,
-                      (uint64_t)(matrix->rows + 1) * sizeof(int64_t), error));
-    KM_TRY(store_copy(store, "columns", matrix->columns, (uint64_t)matrix->nnz * sizeof(int32_t),
-                      error));
+    KM_TRY(km_store_copy(store, "row_offsets", matrix->row_offsets,
+                         (uint64_t)(matrix->rows + 1) * sizeof(int64_t), error));
+    KM_TRY(km_store_copy(store, "columns", matrix->columns, (uint64_t)matrix->nnz * sizeof(int32_t),
+                         error));
     KM_EACH_LISTED(name, input->precisions)
         KM_TRY(km_spmv_store_reference(matrix, km_precision_named(*name), store, error));
     return KM_OK;
@@ -147,9 +137,13 @@ static km_status judge(const km_problem *problem, uint32_t trial, const void *ou
                             error_ratio, error);
 }
 
-static void close_problem(km_problem *problem)
+/* A line of a file takes about as many bytes as its entry does in CSR, and packs to a third. */
+static double weigh(const km_input *input, uint64_t file_bytes)
 {
-    free(problem->state);
+    if (!input->path)
+        return KM_CSR_ENTRY_BYTES * km_matrix_expected_entries(input->generator, input->keys);
+    return (double)file_bytes *
+           (km_matches("*[z2]", input->path) || km_matches("*.z[si][tp]", input->path) ? 3 : 1);
 }
 
 static const void *extension(const char *name)
@@ -157,19 +151,13 @@ static const void *extension(const char *name)
     return km_equal(name, KM_COLLECTION) ? &km_suitesparse : NULL;
 }
 
-#define COLUMN(kind, name, help)                                                                   \
-    &(const km_column)                                                                             \
-    {                                                                                              \
-        sizeof(km_column), kind, name, help                                                        \
-    }
-
 static const km_column *const columns[] = {
-    COLUMN(KM_TRAIT, "rows", "rows of the matrix"),
-    COLUMN(KM_TRAIT, "cols", "columns of the matrix"),
-    COLUMN(KM_TRAIT, "nnz", "stored entries"),
-    COLUMN(KM_TRAIT, "row_max", "entries of the longest row"),
-    COLUMN(KM_TRAIT, "row_cv", "standard deviation of the rows' lengths over their mean"),
-    COLUMN(KM_RATE, "gflops_2nnz", "GFLOP/s, counting two operations an entry"),
+    KM_COLUMN(KM_TRAIT, "rows", "rows of the matrix"),
+    KM_COLUMN(KM_TRAIT, "cols", "columns of the matrix"),
+    KM_COLUMN(KM_TRAIT, "nnz", "stored entries"),
+    KM_COLUMN(KM_TRAIT, "row_max", "entries of the longest row"),
+    KM_COLUMN(KM_TRAIT, "row_cv", "standard deviation of the rows' lengths over their mean"),
+    KM_COLUMN(KM_RATE, "gflops_2nnz", "GFLOP/s, counting two operations an entry"),
     NULL,
 };
 
@@ -209,7 +197,7 @@ const km_workload km_spmv_workload = {
     .version = KM_SPMV_VERSION,
     .name = "spmv",
     .help = "y = Ax for a sparse matrix A",
-    .precisions = km_precision_names,
+    .precisions = KM_REAL_PRECISIONS,
     .values = (const char *const[]){"stored", "random", NULL},
     .suffixes =
         (const char *const[]){KM_MATRIX_SUFFIXES(""), KM_MATRIX_SUFFIXES(".gz"),
@@ -223,6 +211,9 @@ const km_workload km_spmv_workload = {
     .open = open_problem,
     .fill = fill,
     .judge = judge,
-    .close = close_problem,
+    .close = km_close_state,
     .extension = extension,
+    .size_column = "nnz",
+    .counting = "a product is 2·nnz − non-empty rows FLOPs",
+    .weigh = weigh,
 };

@@ -1,16 +1,13 @@
 /* The stream workload: one pass over arrays, after McCalpin's STREAM and BabelStream's dot. */
 #include "base/memory.h"
-#include "base/random.h"
-#include "workloads/precision.h"
+#include "workloads/plain.h"
 #include "workloads/workloads.h"
 
+#include <kmeter/checking.h>
+#include <kmeter/random.h>
 #include <kmeter/stream.h>
-#include <math.h>
-#include <stdlib.h>
 
 enum { DOT_PROBES = 2 };
-
-static const char *const operation_names[] = {"copy", "scale", "add", "triad", "dot", NULL};
 
 static const struct operation {
     int reads, writes, flops;
@@ -36,11 +33,9 @@ static km_status prepare(const km_input *input, km_store *store, km_error *error
 static km_status open_problem(const km_store *store, km_problem *problem, km_error *error)
 {
     (void)error;
-    km_stream *stream = km_alloc(1, sizeof *stream);
-    *stream = *(const km_stream *)store->find(store, "stream", NULL);
+    km_stream *stream = km_open_copy(store, "stream", problem);
     stream->value_bytes = km_precision_named(problem->precision)->bytes;
     const struct operation *operation = &operations[stream->operation];
-    problem->data = problem->state = stream;
     problem->probes = operation->writes ? 0 : DOT_PROBES;
     problem->input_bytes = (uint64_t)(stream->c_offset + stream->elements) * stream->value_bytes;
     problem->output_bytes =
@@ -103,48 +98,27 @@ static km_status judge(const km_problem *problem, uint32_t trial, const void *ou
     return km_tally_verdict(&tally, "sum", 1, error_ratio, error);
 }
 
-static void close_problem(km_problem *problem)
-{
-    free(problem->state);
-}
-
-static const km_option *const keys[] = {
-    &(const km_option){.size = sizeof(km_option),
-                       .type = KM_CHOICE,
-                       .name = "op",
-                       .help = "the operation",
-                       .fallback = "*",
-                       .choices = operation_names},
-    &(const km_option){.size = sizeof(km_option),
-                       .type = KM_INTEGER,
-                       .name = "elements",
-                       .help = "of each array",
-                       .fallback = "33554432",
-                       .least = 1,
-                       .most = 0x1p32},
-    NULL,
-};
-
 const km_workload km_stream_workload = {
     .size = sizeof(km_workload),
     .version = KM_STREAM_VERSION,
     .name = "stream",
     .help = "copy, scale, add, triad and dot over long arrays",
-    .precisions = km_precision_names,
+    .precisions = KM_REAL_PRECISIONS,
     .generators =
-        (const km_generator *const[]){&(const km_generator){sizeof(km_generator), 0, "stream",
-                                                            "arrays of seeded numbers", keys},
-                                      NULL},
-    .columns =
-        (const km_column *const[]){
-            &(const km_column){sizeof(km_column), KM_TRAIT, "elements", "of each array"}, NULL},
+        KM_ONE_GENERATOR("stream", "arrays of seeded numbers",
+                         KM_AXIS_KEY("op", "the operation", "copy", "scale", "add", "triad", "dot"),
+                         KM_WHOLE_KEY("elements", "33554432", 1, 0x1p32, "of each array")),
+    .columns = KM_COLUMNS(KM_COLUMN(KM_TRAIT, "elements", "of each array")),
     .conformance = (const char *const[]){"stream:elements=1", "stream:elements=1023",
                                          "stream:elements=300001", NULL},
-    .calibration = "stream:op=triad",
+    .calibration = "stream:op=dot,elements=16777216 stream:op=dot,elements=67108864",
     .calibrates = KM_CALIBRATES_BANDWIDTH,
     .prepare = prepare,
     .open = open_problem,
     .fill = fill,
     .judge = judge,
-    .close = close_problem,
+    .close = km_close_state,
+    .speed_column = "gbytes_s",
+    .size_column = "elements",
+    .counting = "each array counts once, read or written",
 };

@@ -52,9 +52,8 @@ km_status km_cpu_zero_output(km_cpu_task *task)
 
 km_status km_cpu_task_setup(const km_case *request, km_setup *setup, km_error *error)
 {
-    km_cpu_task *task = setup->state = calloc(1, sizeof *task);
-    if (!task)
-        return KM_FAIL(error, KM_OUT_OF_MEMORY, "the host has no memory left");
+    km_cpu_task *task = NULL;
+    KM_NEW_STATE(task, setup, error);
     *task = (km_cpu_task){.request = request,
                           .value_bytes = strcmp(request->problem->precision, "f32") == 0 ? 4 : 8};
     KM_TRY(km_team_pin(request, &task->threads, error));

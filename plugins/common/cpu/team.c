@@ -103,6 +103,21 @@ static int default_threads(const struct processors *processors)
                : processors->cores;
 }
 
+static void add_hardware(km_inventory *inventory, const struct processors *processors)
+{
+    static const char *const levels[] = {"l1", "l2", "l3"};
+    km_add_fact(inventory, inventory->add_device_fact, "hardware_threads", "%d", processors->count);
+    for (unsigned level = 0; level < sizeof levels / sizeof *levels; level++) {
+        const struct hwloc_obj *cache =
+            hwloc_get_obj_by_type(processors->topology, HWLOC_OBJ_L1CACHE + level, 0);
+        km_add_size_fact(inventory, levels[level], cache ? (int64_t)cache->attr->cache.size : 0);
+    }
+    km_add_size_fact(inventory, "cache", processors->cache_bytes);
+    km_add_size_fact(inventory, "memory",
+                     (int64_t)hwloc_get_root_obj(processors->topology)->total_memory);
+    inventory->add_device_fact(inventory, "f64", "yes");
+}
+
 km_status km_cpu_describe(km_inventory *inventory, km_error *error)
 {
     void *device = NULL;
@@ -115,8 +130,7 @@ km_status km_cpu_describe(km_inventory *inventory, km_error *error)
     km_add_fact(inventory, inventory->add_device_fact, "cores", "%d", processors->cores);
     km_add_fact(inventory, inventory->add_device_fact, "default_threads", "%d",
                 default_threads(processors));
-    km_add_fact(inventory, inventory->add_device_fact, "cache", "%lld MiB",
-                (long long)processors->cache_bytes >> 20);
+    add_hardware(inventory, processors);
     return KM_OK;
 }
 

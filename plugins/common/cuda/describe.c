@@ -29,6 +29,27 @@ static km_status count_devices(int *count, km_error *error)
                    cudaGetErrorString(outcome));
 }
 
+static int attribute_of(int index, enum cudaDeviceAttr what)
+{
+    int value = 0;
+    return cudaDeviceGetAttribute(&value, what, index) == cudaSuccess ? value : 0;
+}
+
+/* The memory moves two words a clock. */
+static void add_speeds(km_inventory *inventory, int index)
+{
+    const int memory_khz = attribute_of(index, cudaDevAttrMemoryClockRate),
+              bits = attribute_of(index, cudaDevAttrGlobalMemoryBusWidth);
+    km_add_fact(inventory, inventory->add_device_fact, "max_clock", "%d MHz",
+                attribute_of(index, cudaDevAttrClockRate) / 1000);
+    km_add_fact(inventory, inventory->add_device_fact, "memory_clock", "%d MHz", memory_khz / 1000);
+    km_add_fact(inventory, inventory->add_device_fact, "bus_width", "%d bits", bits);
+    km_add_fact(inventory, inventory->add_device_fact, "theoretical_bandwidth", "%.0f GB/s",
+                2e-6 * memory_khz * bits / 8);
+    km_add_fact(inventory, inventory->add_device_fact, "f64", "yes, at 1/%d of f32",
+                attribute_of(index, cudaDevAttrSingleToDoublePrecisionPerfRatio));
+}
+
 static km_status add_device(km_inventory *inventory, int index, km_error *error)
 {
     struct cudaDeviceProp properties;
@@ -36,15 +57,15 @@ static km_status add_device(km_inventory *inventory, int index, km_error *error)
     const km_uuid_text uuid = km_gpu_uuid_text((const unsigned char *)properties.uuid.bytes);
     inventory->add_device(inventory,
                           &(km_device){sizeof(km_device), 0, "gpu", properties.name, uuid.text});
-    km_add_nvml_facts(inventory, uuid.text);
     km_add_fact(inventory, inventory->add_device_fact, "compute_capability", "%d.%d",
                 properties.major, properties.minor);
     km_add_fact(inventory, inventory->add_device_fact, "units", "%d",
                 properties.multiProcessorCount);
-    km_add_fact(inventory, inventory->add_device_fact, "cache", "%d MiB",
-                properties.l2CacheSize >> 20);
-    km_add_fact(inventory, inventory->add_device_fact, "memory", "%zu GiB",
-                properties.totalGlobalMem >> 30);
+    km_add_size_fact(inventory, "cache", properties.l2CacheSize);
+    km_add_size_fact(inventory, "local_memory", (int64_t)properties.sharedMemPerBlockOptin);
+    km_add_size_fact(inventory, "memory", (int64_t)properties.totalGlobalMem);
+    km_add_size_fact(inventory, "largest_allocation", (int64_t)properties.totalGlobalMem);
+    add_speeds(inventory, index);
     return KM_OK;
 }
 

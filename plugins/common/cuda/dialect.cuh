@@ -18,6 +18,7 @@ using ushort = unsigned short;
 #define DEVICE static __device__ __forceinline__
 #define GLOBAL
 #define LOCAL
+#define LOCAL_ARRAY __shared__
 #define RESTRICT __restrict__
 
 extern __shared__ __align__(16) char km_scratch[];

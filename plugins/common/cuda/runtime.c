@@ -78,10 +78,10 @@ km_status km_gpu_prepare(km_gpu *gpu, km_gpu_launch *launch, km_error *error)
     struct cudaFuncAttributes attributes;
     KM_CUDA_TRY(cudaFuncGetAttributes(&attributes, launch->kernel), error);
     launch->starts_early &= attributes.ptxVersion >= 90;
-    return km_cuda_status(cudaFuncSetAttribute(launch->kernel,
-                                               cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                               (int)gpu->local_bytes),
-                          "cudaFuncSetAttribute", error);
+    return km_cuda_status(
+        cudaFuncSetAttribute(launch->kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                             (int)(gpu->local_bytes - (int64_t)attributes.sharedSizeBytes)),
+        "cudaFuncSetAttribute", error);
 }
 
 void km_gpu_release(km_gpu_launch *launch)
@@ -89,7 +89,7 @@ void km_gpu_release(km_gpu_launch *launch)
     launch->kernel = NULL;
 }
 
-static cudaError_t start(const km_cuda *cuda, km_gpu_launch *launch)
+static cudaError_t start(cudaStream_t stream, km_gpu_launch *launch)
 {
     const dim3 groups = {(unsigned)launch->groups, 1, 1},
                threads = {(unsigned)launch->threads, 1, 1};
@@ -97,20 +97,24 @@ static cudaError_t start(const km_cuda *cuda, km_gpu_launch *launch)
     cudaLaunchAttribute early = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
                                  .val.programmaticStreamSerializationAllowed = 1};
     if (launch->starts_early)
-        return cudaLaunchKernelExC(&(cudaLaunchConfig_t){groups, threads,
-                                                         (size_t)launch->local_bytes, cuda->stream,
-                                                         &early, 1},
-                                   launch->kernel, launch->addresses);
+        return cudaLaunchKernelExC(
+            &(cudaLaunchConfig_t){groups, threads, (size_t)launch->local_bytes, stream, &early, 1},
+            launch->kernel, launch->addresses);
 #endif
     return cudaLaunchKernel(launch->kernel, groups, threads, launch->addresses,
-                            (size_t)launch->local_bytes, cuda->stream);
+                            (size_t)launch->local_bytes, stream);
+}
+
+km_status km_cuda_launch(cudaStream_t stream, km_gpu_launch *launch, km_error *error)
+{
+    return km_cuda_status(start(stream, launch), "cudaLaunchKernel", error);
 }
 
 static km_status enqueue(const km_cuda *cuda, km_gpu_work work, km_error *error)
 {
     for (km_gpu_launch *launch = work.launches; launch < work.launches + work.launch_count;
          launch++)
-        KM_TRY(km_cuda_status(start(cuda, launch), "cudaLaunchKernel", error));
+        KM_TRY(km_cuda_launch(cuda->stream, launch, error));
     return work.enqueue ? work.enqueue(work.library, error) : KM_OK;
 }
 
@@ -119,9 +123,12 @@ km_status km_gpu_run(km_gpu *gpu, km_gpu_work work, uint64_t iterations, double 
 {
     const km_cuda *cuda = (km_cuda *)gpu;
     float elapsed_ms = 0;
-    KM_CUDA_TRY(cudaEventRecord(cuda->start, cuda->stream), error);
+    if (device_ns)
+        KM_CUDA_TRY(cudaEventRecord(cuda->start, cuda->stream), error);
     for (uint64_t i = 0; i < iterations; i++)
         KM_TRY(enqueue(cuda, work, error));
+    if (!device_ns)
+        return km_cuda_status(cudaStreamSynchronize(cuda->stream), "cudaStreamSynchronize", error);
     KM_CUDA_TRY(cudaEventRecord(cuda->stop, cuda->stream), error);
     KM_CUDA_TRY(cudaEventSynchronize(cuda->stop), error);
     KM_CUDA_TRY(cudaEventElapsedTime(&elapsed_ms, cuda->start, cuda->stop), error);

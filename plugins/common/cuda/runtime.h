@@ -12,5 +12,6 @@ typedef struct km_cuda {
     cudaEvent_t start, stop;
 } km_cuda;
 
+km_status km_cuda_launch(cudaStream_t stream, km_gpu_launch *launch, km_error *error);
 km_status km_cuda_status(cudaError_t outcome, const char *call, km_error *error);
 #define KM_CUDA_TRY(call, error) KM_TRY(km_cuda_status(call, #call, error))

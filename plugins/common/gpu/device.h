@@ -1,5 +1,5 @@
-/* A device that runs the kernels of kernels/. cuda/ and opencl/ each define these functions, and a
- * plugin links one of the two. */
+/* A device that runs kernels. cuda/, opencl/ and glsl/ each define these functions, and a plugin
+ * links one of them. */
 #pragma once
 
 #include "support.h"
@@ -14,8 +14,9 @@ typedef struct km_gpu {
     int units;             /* that each run groups */
     int group;             /* threads of an ordinary group: GROUP in the kernels */
     int largest_group;
-    int64_t local_bytes; /* of one group, at most */
-    int64_t cache_bytes; /* of the last level */
+    int64_t local_bytes;  /* of one group, at most */
+    int64_t cache_bytes;  /* of the last level */
+    int64_t longest_loop; /* that a kernel may run; 0 without a limit */
     void *eviction_buffer;
 } km_gpu;
 
@@ -30,7 +31,7 @@ typedef struct km_gpu_argument {
 } km_gpu_argument;
 
 typedef struct km_gpu_launch {
-    const char *file; /* under kernels/, without its suffix */
+    const char *file; /* without its folder and suffix */
     const char *name;
     int64_t groups;
     int threads;
@@ -66,12 +67,15 @@ km_status km_gpu_read(km_gpu *gpu, void *buffer, void *target, uint64_t bytes, k
 
 km_status km_gpu_prepare(km_gpu *gpu, km_gpu_launch *launch, km_error *error);
 void km_gpu_release(km_gpu_launch *launch);
-/* Queues the work `iterations` times, waits, and gives the device's time for all of it. */
+/* Queues the work `iterations` times, waits, and gives the device's time for all of it, unless
+ * `device_ns` is NULL. */
 km_status km_gpu_run(km_gpu *gpu, km_gpu_work work, uint64_t iterations, double *device_ns,
                      km_error *error);
 
-/* Adds what NVIDIA's driver says of the device with that id, if the driver is here. */
-void km_add_nvml_facts(km_inventory *inventory, const char *id);
+/* An embedded file of OpenCL or GLSL, or NULL. The build defines it. */
+const char *km_kernel_text(const char *name);
+km_status km_refuse_buffer(uint64_t bytes, uint64_t largest, km_error *error);
+
 /* NVIDIA's spelling of a UUID. */
 typedef struct km_uuid_text {
     char text[48];

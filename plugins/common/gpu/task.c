@@ -1,4 +1,4 @@
-/* The vtable of every CUDA and OpenCL kernel. */
+/* The vtable of every CUDA, OpenCL and GLSL kernel. */
 #include "gpu/task.h"
 
 #include <stdlib.h>
@@ -53,12 +53,11 @@ int64_t km_gpu_scratch(const km_gpu_task *task, int64_t numbers)
 
 km_status km_gpu_task_setup(const km_case *request, km_setup *setup, km_error *error)
 {
-    km_gpu_task *task = setup->state = calloc(1, sizeof *task);
-    if (!task)
-        return KM_FAIL(error, KM_OUT_OF_MEMORY, "the host has no memory left");
+    km_gpu_task *task = NULL;
+    KM_NEW_STATE(task, setup, error);
     *task = (km_gpu_task){.gpu = request->device,
                           .request = request,
-                          .value_bytes = strcmp(request->problem->precision, "f32") == 0 ? 4 : 8,
+                          .value_bytes = strcmp(request->problem->precision, "f64") == 0 ? 8 : 4,
                           .work.launches = task->launches,
                           .setup = setup,
                           .error = error};
@@ -114,10 +113,9 @@ km_status km_gpu_task_evict(void *state, km_error *error)
         gpu->group,
         .value_bytes = 4,
         KM_ARGUMENTS({sizeof(void *), .buffer = gpu->eviction_buffer}, KM_INT(fresh))};
-    double unused_ns = 0;
     km_status status = km_gpu_prepare(gpu, &launch, error);
     if (status == KM_OK)
-        status = km_gpu_run(gpu, (km_gpu_work){&launch, 1}, 1, &unused_ns, error);
+        status = km_gpu_run(gpu, (km_gpu_work){&launch, 1}, 1, NULL, error);
     km_gpu_release(&launch);
     return status == KM_OK && fresh ? km_gpu_task_evict(state, error) : status;
 }

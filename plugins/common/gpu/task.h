@@ -1,5 +1,6 @@
-/* The vtable of every CUDA and OpenCL kernel. A kernel supplies only its `build`, which uploads
- * arrays and lists launches. After a failure those calls do nothing, and `status` keeps it. */
+/* The vtable of every CUDA, OpenCL and GLSL kernel. A kernel supplies only its `build`, which
+ * uploads arrays and lists launches. After a failure those calls do nothing, and `status` keeps it.
+ */
 #pragma once
 
 #include "gpu/device.h"
@@ -60,4 +61,9 @@ km_status km_gpu_task_evict(void *state, km_error *error);
         __VA_ARGS__                                                                                \
     }
 
-extern const km_kernel km_gpu_stream;
+#define KM_DEFINE_GPU_PLUGIN(...)                                                                  \
+    KM_DEFINE_PLUGIN(.variables = km_gpu_variables, .describe = km_gpu_describe,                   \
+                     .open = km_gpu_open, __VA_ARGS__)
+
+extern const km_kernel km_gpu_stream, km_gpu_empty_launch, km_gpu_fma, km_gpu_nbody_naive,
+    km_gpu_nbody_tuned;

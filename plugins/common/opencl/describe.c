@@ -7,13 +7,7 @@
 #define CL_DEVICE_UUID_KHR 0x106A
 #endif
 
-enum {
-    MOST_PLATFORMS = 16,
-    MOST_DEVICES = 64,
-    MOST_GROUP = 256,
-    LEAST_GROUP = 32,
-    NVIDIA = 0x10de
-};
+enum { MOST_PLATFORMS = 16, MOST_DEVICES = 64, MOST_GROUP = 256, LEAST_GROUP = 32 };
 
 const char *const km_gpu_variables[] = {"OCL_*",     "OPENCL_*",    "POCL_*", "OCLGRIND_*",
                                         "CUDA_*",    "GPU_*",       "ROCR_*", "HSA_*",
@@ -86,8 +80,15 @@ static void add_device(km_inventory *inventory, cl_device_id device, cl_uint ind
     inventory->add_device_fact(inventory, "platform", platform_version.text);
     km_add_fact(inventory, inventory->add_device_fact, "units", "%d",
                 (int)device_number(device, CL_DEVICE_MAX_COMPUTE_UNITS));
-    if (device_number(device, CL_DEVICE_VENDOR_ID) == NVIDIA)
-        km_add_nvml_facts(inventory, id.text);
+    km_add_fact(inventory, inventory->add_device_fact, "max_clock", "%d MHz",
+                (int)device_number(device, CL_DEVICE_MAX_CLOCK_FREQUENCY));
+    km_add_size_fact(inventory, "cache", device_number(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE));
+    km_add_size_fact(inventory, "local_memory", device_number(device, CL_DEVICE_LOCAL_MEM_SIZE));
+    km_add_size_fact(inventory, "memory", device_number(device, CL_DEVICE_GLOBAL_MEM_SIZE));
+    km_add_size_fact(inventory, "largest_allocation",
+                     device_number(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE));
+    inventory->add_device_fact(inventory, "f64",
+                               device_number(device, CL_DEVICE_DOUBLE_FP_CONFIG) ? "yes" : "no");
 }
 
 km_status km_gpu_describe(km_inventory *inventory, km_error *error)

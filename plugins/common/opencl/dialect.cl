@@ -21,6 +21,7 @@ typedef float real;
 #define DEVICE static inline __attribute__((always_inline))
 #define GLOBAL __global
 #define LOCAL __local
+#define LOCAL_ARRAY __local /* declares one, in a kernel's outermost block */
 #ifdef KM_PTX
 #define RESTRICT restrict
 #else

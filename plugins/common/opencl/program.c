@@ -17,13 +17,15 @@ static km_status explain_build(const km_opencl *opencl, cl_program program, cons
     return KM_ERROR;
 }
 
-static km_status build(const km_opencl *opencl, const km_opencl_source *source,
-                       uint32_t value_bytes, cl_program *built, km_error *error)
+static km_status build(const km_opencl *opencl, const km_gpu_launch *launch, cl_program *built,
+                       km_error *error)
 {
-    const char *texts[] = {km_opencl_sources[0].text, km_opencl_sources[1].text, source->text};
-    char options[128];
-    (void)snprintf(options, sizeof options, "-DKM_VALUE_BYTES=%u -DGROUP=%d %s", value_bytes,
-                   opencl->gpu.group, opencl->takes_ptx ? "-DKM_PTX" : "");
+    char place[128], options[128];
+    const char *texts[] = {km_kernel_text("dialect"), km_kernel_text("reduce"), place,
+                           km_kernel_text(launch->file)};
+    (void)snprintf(place, sizeof place, "#line 1 \"%s.cl\"\n", launch->file);
+    (void)snprintf(options, sizeof options, "-DKM_VALUE_BYTES=%u -DGROUP=%d %s",
+                   launch->value_bytes, opencl->gpu.group, opencl->takes_ptx ? "-DKM_PTX" : "");
     cl_int outcome = CL_SUCCESS;
     cl_program program = clCreateProgramWithSource(opencl->context, sizeof texts / sizeof *texts,
                                                    texts, NULL, &outcome);
@@ -32,7 +34,7 @@ static km_status build(const km_opencl *opencl, const km_opencl_source *source,
         *built = program;
         return KM_OK;
     }
-    const km_status status = explain_build(opencl, program, source->name, error);
+    const km_status status = explain_build(opencl, program, launch->file, error);
     (void)clReleaseProgram(program);
     return status;
 }
@@ -40,15 +42,19 @@ static km_status build(const km_opencl *opencl, const km_opencl_source *source,
 static km_status find_program(km_opencl *opencl, const km_gpu_launch *launch, cl_program *program,
                               km_error *error)
 {
-    for (int i = 0; i < KM_MOST_SOURCES && km_opencl_sources[i].name; i++)
-        if (strcmp(km_opencl_sources[i].name, launch->file) == 0) {
-            cl_program *kept = &opencl->programs[i][launch->value_bytes == 8];
-            if (!*kept)
-                KM_TRY(build(opencl, &km_opencl_sources[i], launch->value_bytes, kept, error));
-            *program = *kept;
-            return KM_OK;
-        }
-    return KM_FAIL(error, KM_ERROR, "the plugin has no %s.cl", launch->file);
+    const char *text = km_kernel_text(launch->file);
+    km_opencl_program *kept = opencl->programs;
+    if (!text)
+        return KM_FAIL(error, KM_ERROR, "the plugin has no %s.cl", launch->file);
+    while (kept->text && (kept->text != text || kept->value_bytes != launch->value_bytes))
+        if (++kept == opencl->programs + KM_MOST_PROGRAMS)
+            return KM_FAIL(error, KM_ERROR, "the plugin has too many kernel files");
+    if (!kept->text)
+        KM_TRY(build(opencl, launch, &kept->program, error));
+    kept->text = text;
+    kept->value_bytes = launch->value_bytes;
+    *program = kept->program;
+    return KM_OK;
 }
 
 km_status km_gpu_prepare(km_gpu *gpu, km_gpu_launch *launch, km_error *error)

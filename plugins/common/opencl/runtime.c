@@ -29,9 +29,7 @@ km_status km_gpu_allocate(km_gpu *gpu, uint64_t bytes, void **buffer, km_error *
     const km_opencl *opencl = (km_opencl *)gpu;
     cl_int outcome = CL_SUCCESS;
     if (bytes > opencl->largest_buffer)
-        return KM_FAIL(error, KM_OUT_OF_MEMORY,
-                       "an array of %.3g GB passes the device's largest buffer, %.3g GB",
-                       (double)bytes / 1e9, (double)opencl->largest_buffer / 1e9);
+        return km_refuse_buffer(bytes, opencl->largest_buffer, error);
     *buffer = clCreateBuffer(opencl->context, CL_MEM_READ_WRITE, bytes, NULL, &outcome);
     return km_opencl_status(outcome, "clCreateBuffer", error);
 }
@@ -67,13 +65,16 @@ static km_status run_timed(cl_command_queue queue, km_gpu_work work, uint64_t it
         const size_t threads = (size_t)launch->threads, all = threads * (size_t)launch->groups;
         KM_OPENCL_TRY(clEnqueueNDRangeKernel(queue, launch->kernel, 1, NULL, &all, &threads, 0,
                                              NULL,
-                                             i == 0           ? &events[0]
+                                             !device_ns       ? NULL
+                                             : i == 0         ? &events[0]
                                              : i == count - 1 ? &events[1]
                                                               : NULL),
                       error);
         if ((i + 1) % MOST_QUEUED == 0 || i == count - 1)
             KM_OPENCL_TRY(clFinish(queue), error);
     }
+    if (!device_ns)
+        return KM_OK;
     cl_ulong start_ns = 0, end_ns = 0;
     KM_OPENCL_TRY(clGetEventProfilingInfo(events[0], CL_PROFILING_COMMAND_START, sizeof start_ns,
                                           &start_ns, NULL),

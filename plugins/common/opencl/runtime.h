@@ -7,14 +7,13 @@
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
 
-enum { KM_MOST_SOURCES = 16 };
+enum { KM_MOST_PROGRAMS = 64 };
 
-/* The files under kernels/ that a plugin embeds, after dialect and reduce. Ends with a NULL name.
- */
-typedef struct km_opencl_source {
-    const char *name, *text;
-} km_opencl_source;
-extern const km_opencl_source km_opencl_sources[];
+typedef struct km_opencl_program {
+    const char *text;
+    uint32_t value_bytes;
+    cl_program program;
+} km_opencl_program;
 
 typedef struct km_opencl {
     km_gpu gpu;
@@ -23,7 +22,7 @@ typedef struct km_opencl {
     cl_command_queue queue;
     cl_ulong largest_buffer;
     bool has_f64, takes_ptx;
-    cl_program programs[KM_MOST_SOURCES][2]; /* f32 and f64, once built */
+    km_opencl_program programs[KM_MOST_PROGRAMS]; /* those built so far */
 } km_opencl;
 
 km_status km_opencl_status(cl_int outcome, const char *call, km_error *error);

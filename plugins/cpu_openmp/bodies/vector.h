@@ -4,7 +4,8 @@
  *   total_of_part(a)
  *   load_part_masked(p, mask)   a lane outside the mask is 0 and is not read
  *   gather_wide_part(x, i), gather_narrow_part(x, i)   x[i[lane]], by its gather instruction
- *   gather_pairs_part(x, i)   pairs_at() for each quarter of a line */
+ *   gather_pairs_part(x, i)   pairs_at() for each quarter of a line
+ *   estimate_inverse_root(a)   so close that ROOT_TERMS terms of a series make it exact */
 #pragma once
 
 #include "typed.h"

@@ -36,3 +36,10 @@ INLINE part gather_pairs_part(const real *x, const uint16_t *at)
 {
     return (part)_mm256_set_m128((__m128)pairs_at(x, at + QUARTER_PAIRS), (__m128)pairs_at(x, at));
 }
+
+#if KM_VALUE_BYTES == 4
+#define estimate_inverse_root(a) ((part)_mm256_rsqrt_ps(a))
+#else
+#define estimate_inverse_root(a) ((part)_mm256_cvtps_pd(_mm_rsqrt_ps(_mm256_cvtpd_ps(a))))
+#endif
+enum { ROOT_TERMS = KM_VALUE_BYTES == 4 ? 1 : 4 };

@@ -25,3 +25,6 @@ INLINE part gather_pairs_part(const real *x, const uint16_t *at)
     pairs = _mm512_insertf32x4(pairs, (__m128)pairs_at(x, at + 2 * QUARTER_PAIRS), 2);
     return (part)_mm512_insertf32x4(pairs, (__m128)pairs_at(x, at + 3 * QUARTER_PAIRS), 3);
 }
+
+#define estimate_inverse_root(a) ((part)OF_REALS(rsqrt14)(a))
+enum { ROOT_TERMS = KM_VALUE_BYTES == 4 ? 1 : 3 };

@@ -1,5 +1,6 @@
 /* Seeded random numbers (SplitMix64). Generated inputs depend on them, so they never change. */
-#pragma once
+#ifndef KMETER_RANDOM_H
+#define KMETER_RANDOM_H
 
 #include <stddef.h>
 #include <stdint.h>
@@ -21,7 +22,8 @@ static inline km_random km_random_at(uint64_t seed, uint64_t index)
 {
     km_random random = {seed};
     random.state = km_random_next(&random) ^ index;
-    return (km_random){km_random_next(&random)};
+    random.state = km_random_next(&random);
+    return random;
 }
 
 /* From 0 up to `limit`, which is left out and is at most 2^32. */
@@ -55,3 +57,5 @@ static inline void km_shuffle(km_random *random, void *items, size_t count, size
         }
     }
 }
+
+#endif

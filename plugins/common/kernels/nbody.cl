@@ -1,0 +1,116 @@
+/* nbody. The constants are the magnetic field, the step and the softening. glsl_nbody/nbody.comp
+ * has the same kernels. */
+
+#define TARGETS 4
+#define CHUNK 16
+
+typedef struct __attribute__((aligned(16))) {
+    real x, y, z, w;
+} quad;
+
+/* The softening keeps the argument normal, so NVIDIA's bare instruction will do. */
+DEVICE real inverse_root(real square)
+{
+#if !defined(KM_PTX)
+    return rsqrt(square);
+#elif KM_VALUE_BYTES == 4
+    real root;
+    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(square));
+    return root;
+#else
+    real root;
+    asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(root) : "d"(square));
+    const real miss = 1 - square * root * root;
+    return root + root * miss * (0.5 + 0.375 * miss);
+#endif
+}
+
+DEVICE quad with_source(quad field, quad target, quad source, real softening, bool naive)
+{
+    const real x = target.x - source.x, y = target.y - source.y, z = target.z - source.z;
+    const real square = softening + x * x + y * y + z * z;
+    const real inverse = naive ? 1 / sqrt(square) : inverse_root(square);
+    const real weight = (source.w * inverse) * (inverse * inverse);
+    field.x += weight * x;
+    field.y += weight * y;
+    field.z += weight * z;
+    return field;
+}
+
+DEVICE void push(int i, quad field, int count, IN(real) constants, IN(quad) state, OUT(quad) next)
+{
+    quad place = state[i], velocity = state[count + i];
+    const real step = constants[3], reach = step * velocity.w;
+    field.x += velocity.y * constants[2] - velocity.z * constants[1];
+    field.y += velocity.z * constants[0] - velocity.x * constants[2];
+    field.z += velocity.x * constants[1] - velocity.y * constants[0];
+    place.x += step * (velocity.x += reach * field.x);
+    place.y += step * (velocity.y += reach * field.y);
+    place.z += step * (velocity.z += reach * field.z);
+    next[i] = place;
+    next[count + i] = velocity;
+}
+
+KERNEL(nbody_naive, int count, IN(real) constants, IN(quad) state, OUT(quad) next)
+{
+    if (GLOBAL_THREAD >= count)
+        return;
+    const quad target = state[GLOBAL_THREAD];
+    quad field = {0, 0, 0, 0};
+    for (int j = 0; j < count; j++)
+        field = with_source(field, target, state[j], constants[4], true);
+    push(GLOBAL_THREAD, field, count, constants, state, next);
+}
+
+/* A group sums what `span` sources do to a block of targets. A tile is filled up with neutral
+ * bodies. */
+KERNEL(nbody_fields, int count, IN(real) constants, IN(quad) state, OUT(quad) fields, int splits,
+       int span)
+{
+    LOCAL_ARRAY quad tile[GROUP];
+    const int split = GROUP_ID % splits, first = GROUP_ID / splits * GROUP * TARGETS + THREAD,
+              end = min((split + 1) * span, count);
+    const real softening = constants[4];
+    const quad none = {0, 0, 0, 0};
+    quad targets[TARGETS], sums[TARGETS];
+    UNROLL
+    for (int k = 0; k < TARGETS; k++) {
+        targets[k] = state[min(first + k * GROUP, count - 1)];
+        sums[k] = none;
+    }
+    for (int start = split * span; start < end; start += GROUP) {
+        quad own = state[min(start + THREAD, end - 1)];
+        own.w = start + THREAD < end ? own.w : 0;
+        BARRIER();
+        tile[THREAD] = own;
+        BARRIER();
+        for (int chunk = 0, length = min(GROUP, end - start); chunk < length; chunk += CHUNK) {
+            UNROLL
+            for (int j = 0; j < CHUNK; j++) {
+                const quad source = tile[chunk + j];
+                UNROLL
+                for (int k = 0; k < TARGETS; k++)
+                    sums[k] = with_source(sums[k], targets[k], source, softening, false);
+            }
+        }
+    }
+    UNROLL
+    for (int k = 0; k < TARGETS; k++)
+        if (first + k * GROUP < count)
+            fields[split * count + first + k * GROUP] = sums[k];
+}
+
+KERNEL(nbody_push, int count, IN(real) constants, IN(quad) state, OUT(quad) next, int splits,
+       IN(quad) fields)
+{
+    if (GLOBAL_THREAD >= count)
+        return;
+    quad field = {0, 0, 0, 0};
+    for (int split = 0; split < splits; split++) {
+        const quad part = fields[split * count + GLOBAL_THREAD];
+        field.x += part.x;
+        field.y += part.y;
+        field.z += part.z;
+    }
+    push(GLOBAL_THREAD, field, count, constants, state, next);
+}

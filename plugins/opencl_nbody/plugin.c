@@ -1,0 +1,8 @@
+/* opencl_nbody: N-body and the arithmetic peak on OpenCL. */
+#include "gpu/task.h"
+
+static const km_kernel *const kernels[] = {&km_gpu_nbody_naive, &km_gpu_nbody_tuned, &km_gpu_fma,
+                                           NULL};
+
+KM_DEFINE_GPU_PLUGIN(.name = "opencl_nbody", .help = "N-body and the arithmetic peak on OpenCL",
+                     .kernels = kernels)
