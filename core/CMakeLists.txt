@@ -17,6 +17,10 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 list(REMOVE_ITEM sources ${cli_sources})
 
 add_library(kmeter_core STATIC ${sources} "${version_source}")
+file(GLOB templates CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/templates/*")
+kmeter_embed(kmeter_core km_template_text ${templates})
+kmeter_embed(kmeter_core km_page_text "${CMAKE_CURRENT_SOURCE_DIR}/report/style.css"
+             "${CMAKE_CURRENT_SOURCE_DIR}/report/script.js")
 add_dependencies(kmeter_core kmeter_version)
 target_include_directories(kmeter_core PUBLIC . PRIVATE "${fast_float_folder}" "${curl_folder}")
 target_compile_options(kmeter_core PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>")

@@ -67,11 +67,11 @@ function(kmeter_describe_build name api)
         "$<$<COMPILE_LANGUAGE:C>:KM_COMPILER=\"${compiler}\";KM_FLAGS=\"${flags}\">")
 endfunction()
 
-# kmeter_add_plugin(NAME SOURCES file... [API cuda|opencl|glsl] [KERNELS file...]
-#                   [LIBRARIES library...] [FOLDER folder])
-# Builds NAME.so in FOLDER, by default the current build folder.
+# kmeter_add_plugin(TARGET SOURCES file... [API cuda|opencl|glsl] [KERNELS file...]
+#                   [LIBRARIES library...] [NAME name] [FOLDER folder])
+# Builds FOLDER/NAME.so; by default the target's name, in the current build folder.
 function(kmeter_add_plugin name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "API;FOLDER" "SOURCES;KERNELS;LIBRARIES")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "API;NAME;FOLDER" "SOURCES;KERNELS;LIBRARIES")
     if(arg_API AND NOT TARGET kmeter_${arg_API})
         message(FATAL_ERROR "API ${arg_API} needs find_package(kmeter COMPONENTS ${arg_API})")
     endif()
@@ -86,6 +86,9 @@ function(kmeter_add_plugin name)
     endif()
     set_target_properties(${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${arg_FOLDER}"
                           C_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
+    if(DEFINED arg_NAME)
+        set_target_properties(${name} PROPERTIES OUTPUT_NAME "${arg_NAME}")
+    endif()
     kmeter_describe_build(${name} "${arg_API}")
     if(arg_API)
         kmeter_add_kernels(${name} ${arg_API} ${arg_KERNELS})

@@ -92,25 +92,24 @@ km_strings km_list_folder(km_arena *arena, const char *folder)
     return km_glob(arena, folder, "*");
 }
 
+/* A file that tells its size is read in one piece. */
 km_status km_file_read(km_arena *arena, const char *path, size_t most_bytes, char **text,
                        size_t *length, km_error *error)
 {
     FILE *file = fopen(path, "rbe");
     if (!file)
         return KM_FAIL_ERRNO(error, "read", path);
-    char *bytes = NULL;
     *length = 0;
-    for (size_t capacity = 4096; !feof(file) && !ferror(file) && *length <= most_bytes;
-         capacity *= 2) {
-        bytes = km_realloc(bytes, capacity);
+    for (size_t capacity = KM_MIN(KM_MAX(km_file_bytes(path), 4096), most_bytes) + 1;
+         !feof(file) && !ferror(file) && *length <= most_bytes; capacity *= 2) {
+        char *bytes = KM_NEW(arena, char, capacity + 1);
+        *text = *length ? memcpy(bytes, *text, *length) : bytes;
         *length += fread(bytes + *length, 1, capacity - *length, file);
     }
     km_status status = ferror(file) ? KM_FAIL_ERRNO(error, "read", path) : KM_OK;
     if (status == KM_OK && *length > most_bytes)
         status = KM_FAIL(error, KM_ERROR, "%s: the file is larger than the limit of %zu MiB", path,
                          most_bytes >> 20);
-    *text = km_copy_n(arena, bytes ? bytes : "", status == KM_OK ? *length : 0);
-    free(bytes);
     (void)fclose(file);
     return status;
 }
@@ -139,36 +138,65 @@ km_status km_file_flush(FILE *file, const char *path, km_error *error)
     return fflush(file) == 0 && !ferror(file) ? KM_OK : KM_FAIL_ERRNO(error, "write", path);
 }
 
-/* Writes to `target`, and speaks of `path`. */
-static km_status write_file(const char *target, const char *path, km_write_fn write,
-                            const void *content, km_error *error)
+km_status km_file_sync(FILE *file, const char *path, km_error *error)
+{
+    KM_TRY(km_file_flush(file, path, error));
+    return fdatasync(fileno(file)) == 0 || errno == EINVAL ? KM_OK
+                                                           : KM_FAIL_ERRNO(error, "write", path);
+}
+
+struct writing {
+    const char *path;
+    km_write_fn write;
+    const void *content;
+    km_status (*finish)(FILE *file, const char *path, km_error *error);
+};
+
+static km_status write_file(const char *target, struct writing writing, km_error *error)
 {
     FILE *file = fopen(target, "wbe");
     if (!file)
-        return KM_FAIL_ERRNO(error, "write", path);
-    km_status status = write(file, content, error);
+        return KM_FAIL_ERRNO(error, "write", writing.path);
+    km_status status = writing.write(file, writing.content, error);
     if (status == KM_OK)
-        status = km_file_flush(file, path, error);
+        status = writing.finish(file, writing.path, error);
     if (fclose(file) != 0 && status == KM_OK)
-        status = KM_FAIL_ERRNO(error, "write", path);
+        status = KM_FAIL_ERRNO(error, "write", writing.path);
     return status;
 }
 
-km_status km_file_replace(const char *path, km_write_fn write, const void *content, km_error *error)
+static km_status replace(struct writing writing, km_error *error)
 {
+    const char *path = writing.path;
     struct stat info;
     if (lstat(path, &info) == 0 && !S_ISREG(info.st_mode)) /* a link, or such as /dev/stdout */
-        return write_file(path, path, write, content, error);
+        return write_file(path, writing, error);
     km_arena arena = {0};
     const char *partial =
-        km_format(&arena, "%s.%d.%lx.part", path, getpid(), (unsigned long)km_now_ns());
-    km_status status = write_file(partial, path, write, content, error);
+        km_path(&arena, km_path_folder(&arena, path),
+                km_format(&arena, ".%d.%lx.kmeter-part", getpid(), (unsigned long)km_now_ns()));
+    km_status status = write_file(partial, writing, error);
     if (status == KM_OK && rename(partial, path) != 0)
         status = KM_FAIL_ERRNO(error, "write", path);
     if (status != KM_OK)
         (void)unlink(partial);
     km_arena_free(&arena);
     return status;
+}
+
+km_status km_file_replace(const char *path, km_write_fn write, const void *content, km_error *error)
+{
+    return replace((struct writing){path, write, content, km_file_flush}, error);
+}
+
+km_status km_file_commit(const char *path, km_write_fn write, const void *content, km_error *error)
+{
+    return replace((struct writing){path, write, content, km_file_sync}, error);
+}
+
+km_status km_remove(const char *path, km_error *error)
+{
+    return remove(path) == 0 || errno == ENOENT ? KM_OK : KM_FAIL_ERRNO(error, "remove", path);
 }
 
 uint64_t km_file_bytes(const char *path)

@@ -33,8 +33,15 @@ const char *km_file_field(km_arena *arena, const char *path, const char *key);
 typedef km_status (*km_write_fn)(FILE *file, const void *content, km_error *error);
 km_status km_file_replace(const char *path, km_write_fn write, const void *content,
                           km_error *error);
+/* The same, and it is on the disk before it takes the old one's place. */
+km_status km_file_commit(const char *path, km_write_fn write, const void *content, km_error *error);
+/* A glob of what a kill during either can leave beside the file. */
+#define KM_PARTIAL_FILES ".*.kmeter-part"
 km_status km_write_text(FILE *file, const void *text, km_error *error);
 km_status km_file_flush(FILE *file, const char *path, km_error *error);
+km_status km_file_sync(FILE *file, const char *path, km_error *error);
+/* A file that is not there is no failure. */
+km_status km_remove(const char *path, km_error *error);
 /* 0 if there is no such file. */
 uint64_t km_file_bytes(const char *path);
 km_status km_make_executable(const char *path, km_error *error);

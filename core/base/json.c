@@ -100,6 +100,19 @@ km_strings km_json_get_strings(km_arena *arena, const json_t *object, const char
     return strings;
 }
 
+bool km_json_mark(json_t *set, const char *key)
+{
+    return !json_object_get(set, key) && json_object_set_new_nocheck(set, key, json_true()) == 0;
+}
+
+size_t km_number_of(json_t *numbers, const char *key)
+{
+    if (!json_object_get(numbers, key))
+        json_object_set_new_nocheck(numbers, key,
+                                    json_integer((json_int_t)json_object_size(numbers)));
+    return (size_t)json_integer_value(json_object_get(numbers, key));
+}
+
 void km_json_set_status(json_t *object, km_status status, const km_error *error)
 {
     km_json_set_text(object, "status", km_status_name(status));

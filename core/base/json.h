@@ -4,6 +4,7 @@
 #include "base/memory.h"
 
 #include <jansson.h>
+#include <stdbool.h>
 
 /* A string from any bytes; those that are not UTF-8 are written as \xNN. NULL gives "". */
 json_t *km_json_text(const char *text);
@@ -22,6 +23,11 @@ const char *km_json_get(const json_t *object, const char *key);
 double km_json_number(const json_t *object, const char *key, double otherwise);
 km_strings km_json_get_strings(km_arena *arena, const json_t *object, const char *key);
 const char *km_json_get_path(km_arena *arena, const json_t *object, const char *key);
+
+/* For objects that serve as sets and indexes, whose keys may be any bytes. The first adds `key`,
+ * and says whether it is new. The second numbers it among those that `numbers` has seen. */
+bool km_json_mark(json_t *set, const char *key);
+size_t km_number_of(json_t *numbers, const char *key);
 
 /* A status and its sentence, as the members `status` and `reason`. */
 void km_json_set_status(json_t *object, km_status status, const km_error *error);

@@ -2,6 +2,7 @@
 #include "base/mapping.h"
 
 #include "base/error.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,8 +18,16 @@ static const char *scratch_folder(void)
     return folder && *folder ? folder : "/tmp";
 }
 
+static bool has_failed;
+
+bool km_scratch_has_failed(void)
+{
+    return has_failed;
+}
+
 static km_status scratch_failure(int cause, km_error *error)
 {
+    has_failed = true;
     return KM_FAIL(error, KM_ERROR, "cannot write a scratch file in '%s': %s; TMPDIR moves it",
                    scratch_folder(), strerror(cause));
 }
@@ -32,6 +41,12 @@ km_status km_scratch_open(int *descriptor, km_error *error)
         return scratch_failure(errno, error);
     (void)unlink(path);
     return KM_OK;
+}
+
+km_status km_scratch_folder(km_arena *arena, const char **folder, km_error *error)
+{
+    *folder = mkdtemp(km_format(arena, "%s/kmeter-XXXXXX", scratch_folder()));
+    return *folder ? KM_OK : scratch_failure(errno, error);
 }
 
 void km_scratch_close(int descriptor)

@@ -82,6 +82,14 @@ void *km_list_grow(km_arena *arena, void *items, size_t count, size_t size)
     return grown;
 }
 
+void *km_list_reserve(km_arena *arena, size_t count, size_t size)
+{
+    size_t capacity = 1;
+    while (capacity <= count)
+        capacity *= 2;
+    return km_arena_alloc(arena, capacity, size);
+}
+
 void km_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
 {
     if (count > 1)

@@ -40,6 +40,9 @@ typedef KM_LIST(const char *) km_strings;
 __attribute__((returns_nonnull)) void *km_list_grow(km_arena *arena, void *items, size_t count,
                                                     size_t size);
 
+/* The items of an empty list that can be filled by hand, up to `count`. */
+__attribute__((returns_nonnull)) void *km_list_reserve(km_arena *arena, size_t count, size_t size);
+
 /* Appends a zeroed item and gives its address. */
 #define KM_PUSH(arena, list)                                                                       \
     ((list).items =                                                                                \

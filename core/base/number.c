@@ -16,6 +16,12 @@ bool km_parse_number(const char *text, double *value)
     return km_scan_double(text, last, value) == last && isfinite(*value);
 }
 
+bool km_parse_whole(const char *text, double least, double most, double *number)
+{
+    return km_parse_number(text, number) && *number >= least && *number <= most &&
+           *number == rint(*number);
+}
+
 bool km_parse_duration(const char *text, double *seconds)
 {
     static const struct unit units[] = {{"ns", 1e-9}, {"us", 1e-6}, {"µs", 1e-6},

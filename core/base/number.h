@@ -11,6 +11,7 @@ const char *km_scan_double(const char *first, const char *last, double *value);
 
 /* The whole text as a finite number: "12", "+1.5", "1e6". */
 bool km_parse_number(const char *text, double *value);
+bool km_parse_whole(const char *text, double least, double most, double *number);
 /* A number with a unit: "250us", "10ms", "60s", "5m", "2h", "1d". */
 bool km_parse_duration(const char *text, double *seconds);
 

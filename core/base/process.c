@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,6 +13,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -32,9 +34,20 @@ void km_catch_interrupts(void)
     const struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
     (void)sigaction(SIGINT, &action, NULL);
     (void)sigaction(SIGTERM, &action, NULL);
+    (void)signal(SIGXFSZ, SIG_IGN);
     struct sigaction before;
     if (sigaction(SIGHUP, NULL, &before) == 0 && before.sa_handler != SIG_IGN) /* as under nohup */
         (void)sigaction(SIGHUP, &action, NULL);
+}
+
+void km_interrupt_after(double seconds)
+{
+    const long long microseconds = (long long)KM_MIN(KM_MAX(1e6 * seconds, 1), 1e15);
+    (void)sigaction(
+        SIGALRM, &(struct sigaction){.sa_handler = note_interrupt, .sa_flags = SA_RESTART}, NULL);
+    (void)setitimer(
+        ITIMER_REAL,
+        &(struct itimerval){.it_value = {microseconds / 1000000, microseconds % 1000000}}, NULL);
 }
 
 int km_interrupt(void)
@@ -52,14 +65,24 @@ static void place_descriptors(int *sources, int count)
             (void)dup2(sources[i], i);
 }
 
+void km_change_variables(km_strings variables)
+{
+    km_arena arena = {0};
+    KM_EACH(variable, variables) {
+        const char *sign = strchr(*variable, '=');
+        (void)(sign ? setenv(km_copy_n(&arena, *variable, (size_t)(sign - *variable)), sign + 1, 1)
+                    : unsetenv(*variable));
+    }
+    km_arena_free(&arena);
+}
+
 static _Noreturn void become_child(pid_t parent, const char *const *arguments, km_strings variables)
 {
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
         _exit(127);
     (void)setpgid(0, 0);
     (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    KM_EACH(variable, variables)
-        (void)(strchr(*variable, '=') ? putenv((char *)*variable) : unsetenv(*variable));
+    km_change_variables(variables);
     (void)execv(arguments[0], (char *const *)arguments);
     (void)dprintf(STDERR_FILENO, "cannot run %s: %s\n", arguments[0], strerror(errno));
     _exit(127);
@@ -163,12 +186,14 @@ static int reap(km_process *process)
     return wait_status;
 }
 
-static km_status explain_death(int wait_status, km_error *error)
+static km_status explain_death(km_process *process, km_error *error)
 {
+    const int wait_status = reap(process);
     if (WIFEXITED(wait_status))
         return KM_FAIL(error, KM_CRASHED, "the process exited with status %d",
                        WEXITSTATUS(wait_status));
     const int cause = WTERMSIG(wait_status);
+    process->stopped = cause == SIGKILL || cause == SIGTERM || cause == SIGINT || cause == SIGHUP;
     return KM_FAIL(error, KM_CRASHED, "the process died of signal %d (%s%s)", cause,
                    strsignal(cause), cause == SIGKILL ? "; was memory short?" : "");
 }
@@ -192,7 +217,7 @@ km_status km_process_receive(km_process *process, double deadline_s, const char 
     while (!(*line = take_line(process))) {
         const size_t before = process->received_length;
         if (!await_child(process, deadline_s))
-            return explain_death(reap(process), error);
+            return explain_death(process, error);
         if (km_interrupt()) {
             reap(process);
             return KM_FAIL(error, KM_ERROR, "interrupted");

@@ -16,9 +16,12 @@ typedef struct km_process {
     size_t received_length, line_length;
     char printed[4096]; /* the end of its stdout and stderr */
     size_t printed_length;
+    bool stopped; /* the last child died of a signal that comes from outside */
 } km_process;
 
-/* `variables` are NAME=VALUE to set or NAME to unset. `shared` is a descriptor, or -1. */
+/* Each is NAME=VALUE to set or NAME to unset, in this process. */
+void km_change_variables(km_strings variables);
+/* `variables` are such changes. `shared` is a descriptor, or -1. */
 km_status km_process_start(km_process *process, const char *const *arguments, km_strings variables,
                            int shared, km_error *error);
 void km_process_send(km_process *process, const char *line);
@@ -31,8 +34,11 @@ const char *km_process_take_printed(km_process *process, km_arena *arena);
 /* Closes the channel, gives the child a moment to leave, then kills it and its own children. */
 void km_process_end(km_process *process);
 
-/* From now on, SIGINT, SIGTERM and SIGHUP only set what km_interrupt() returns. */
+/* From now on, SIGINT, SIGTERM and SIGHUP only set what km_interrupt() returns, and a write beyond
+ * the limit on file sizes fails. */
 void km_catch_interrupts(void);
+/* Has SIGALRM arrive as an interrupt after so many seconds. */
+void km_interrupt_after(double seconds);
 /* The signal that arrived, or 0. */
 int km_interrupt(void);
 

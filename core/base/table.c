@@ -1,4 +1,4 @@
-/* Tables for people: aligned text, or Markdown. */
+/* Tables for people: aligned text, Markdown or HTML. */
 #include "base/table.h"
 
 #include "base/text.h"
@@ -102,4 +102,37 @@ void km_table_write_markdown(const km_table *table, FILE *file)
                 (void)fputs(aligns_right(table, column) ? "|--:" : "|---", file);
         (void)fputs("|\n", file);
     }
+}
+
+const char *km_html_text(km_arena *arena, const char *text)
+{
+    static const char special[] = "&<>\"'";
+    static const char *const references[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
+    text = km_printable(arena, text);
+    if (!strpbrk(text, special))
+        return text;
+    char *escaped = KM_NEW(arena, char, 6 * strlen(text) + 1), *end = escaped;
+    for (; *text; text++)
+        end = strchr(special, *text) ? stpcpy(end, references[strchr(special, *text) - special])
+                                     : mempcpy(end, text, 1);
+    return escaped;
+}
+
+void km_table_write_html(const km_table *table, FILE *file)
+{
+    if (table->rows.count < 2)
+        return;
+    const size_t columns = table->rows.items[0].cells.count, *widths = measure(table, columns);
+    (void)fputs("<div class=\"scroll\"><table>\n<thead>", file);
+    KM_EACH(row, table->rows) {
+        const char *tag = row == table->rows.items ? "th" : "td";
+        (void)fputs(row->marked ? "<tr class=\"marked\">" : "<tr>", file);
+        for (size_t column = 0; column < columns; column++)
+            if (widths[column])
+                (void)fprintf(file, "<%s%s>%s</%s>", tag,
+                              aligns_right(table, column) ? " class=\"n\"" : "",
+                              km_html_text(table->arena, cell_at(table, row, column)), tag);
+        (void)fputs(row == table->rows.items ? "</tr></thead>\n" : "</tr>\n", file);
+    }
+    (void)fputs("</table></div>\n", file);
 }

@@ -1,4 +1,4 @@
-/* Tables for people: aligned text, or Markdown. */
+/* Tables for people: aligned text, Markdown or HTML. */
 #pragma once
 
 #include "base/memory.h"
@@ -20,9 +20,12 @@ typedef struct km_table {
 #define KM_TABLE_ROW(table, ...) km_table_add(table, (const char *const[]){__VA_ARGS__, NULL})
 km_table_row *km_table_add(km_table *table, const char *const *cells);
 
-/* Both leave out the columns that are empty below their header. */
+/* All leave out the columns that are empty below their header. */
 void km_table_write(const km_table *table, FILE *file, const char *indent, bool colour);
 void km_table_write_markdown(const km_table *table, FILE *file);
 
-/* Text that Markdown shows as typed. */
+void km_table_write_html(const km_table *table, FILE *file);
+
+/* Text that Markdown, or HTML, shows as typed. */
+const char *km_html_text(km_arena *arena, const char *text);
 const char *km_markdown_text(km_arena *arena, const char *text);

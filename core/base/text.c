@@ -18,12 +18,17 @@ char *km_copy(km_arena *arena, const char *text)
 
 char *km_vformat(km_arena *arena, const char *format, va_list arguments)
 {
-    char *text = NULL;
-    if (vasprintf(&text, format, arguments) < 0)
-        return km_copy(arena, format);
-    char *copy = km_copy(arena, text);
-    free(text);
-    return copy;
+    char first[256];
+    va_list again;
+    va_copy(again, arguments);
+    const int length = vsnprintf(first, sizeof first, format, arguments);
+    char *text = length < 0                   ? km_copy(arena, format)
+                 : length < (int)sizeof first ? km_copy_n(arena, first, (size_t)length)
+                                              : KM_NEW(arena, char, (size_t)length + 1);
+    if (length >= (int)sizeof first)
+        (void)vsnprintf(text, (size_t)length + 1, format, again);
+    va_end(again);
+    return text;
 }
 
 char *km_format(km_arena *arena, const char *format, ...)
@@ -80,6 +85,14 @@ bool km_ends_with(const char *text, const char *suffix)
 bool km_matches(const char *pattern, const char *text)
 {
     return km_equal(pattern, text) || fnmatch(pattern, text, 0) == 0;
+}
+
+bool km_names_kernel(const char *pattern, const char *plugin, const char *kernel)
+{
+    char both[512];
+    (void)snprintf(both, sizeof both, "%s/%s", plugin, kernel);
+    return strchr(pattern, '/') ? km_matches(pattern, both)
+                                : km_matches(pattern, plugin) || km_matches(pattern, kernel);
 }
 
 bool km_is_pattern(const char *text)
@@ -188,6 +201,11 @@ static size_t character_length(const unsigned char *text)
 
 static char *escape(km_arena *arena, const char *text, bool controls)
 {
+    size_t plain = 0;
+    while (text[plain] >= ' ' && text[plain] < 0x7f)
+        plain++;
+    if (!text[plain])
+        return km_copy_n(arena, text, plain);
     char *escaped = km_alloc(strlen(text) + 1, 4), *end = escaped;
     for (const unsigned char *at = (const unsigned char *)text; *at;) {
         const size_t length = character_length(at);

@@ -23,6 +23,8 @@ bool km_starts_with(const char *text, const char *prefix);
 bool km_ends_with(const char *text, const char *suffix);
 /* Shell patterns: `*`, `?` and `[...]`. */
 bool km_matches(const char *pattern, const char *text);
+/* Whether such a pattern matches PLUGIN/KERNEL, or without a slash either of the two. */
+bool km_names_kernel(const char *pattern, const char *plugin, const char *kernel);
 bool km_is_pattern(const char *text);
 /* Letters, digits, '_', '-' and '.', and not empty. */
 bool km_is_name(const char *text);

@@ -1,6 +1,7 @@
 /* Parses a command's arguments, and prints its help, from its table of flags. */
 #include "cli/command.h"
 
+#include "base/number.h"
 #include "base/table.h"
 
 #include <getopt.h>
@@ -61,12 +62,13 @@ km_status km_arguments_parse(km_arguments *arguments, int count, char **words, b
             if (found == FIRST_FLAG + (int)i || found == command->flags[i].letter)
                 KM_APPEND(&arguments->arena, arguments->values[i], optarg ? optarg : "");
     }
+    arguments->words = (km_strings){(const char **)words, (size_t)count};
+    arguments->before_dashes = arguments->operands.count;
     for (int i = optind - 1; i < count; i++)
         KM_APPEND(&arguments->arena, arguments->operands, words[i]);
     if (!*help &&
         (arguments->operands.count < command->least || arguments->operands.count > command->most))
-        return KM_FAIL(error, KM_ERROR, "usage: kmeter %s %s; 'kmeter %s --help' says more",
-                       command->name, command->operands, command->name);
+        return km_explain_usage(command, error);
     return KM_OK;
 }
 
@@ -84,17 +86,42 @@ const char *km_flag_value(const km_arguments *arguments, const char *name)
     return values.count ? values.items[values.count - 1] : NULL;
 }
 
+/* A bare 0.5 could be a share or a percentage, so it is refused. */
+km_status km_read_threshold(km_arguments *arguments, double *threshold, km_error *error)
+{
+    const char *text = km_flag_value(arguments, "threshold");
+    text = text ? text : "5%";
+    const bool percent = km_ends_with(text, "%");
+    if (!km_parse_number(km_copy_n(&arguments->arena, text, strlen(text) - percent), threshold) ||
+        *threshold < 0 || (!percent && *threshold > 0 && *threshold < 1))
+        return KM_FAIL(error, KM_ERROR, "--threshold is a percentage such as 5%%, not '%s'", text);
+    *threshold /= 100;
+    return KM_OK;
+}
+
+const char *km_flag_usage(km_arena *arena, const km_flag *flag)
+{
+    return km_format(arena, "%s--%s %s",
+                     flag->letter ? km_format(arena, "-%c, ", flag->letter) : "", flag->name,
+                     flag->value ? flag->value : "");
+}
+
+km_status km_explain_usage(const km_command *command, km_error *error)
+{
+    return KM_FAIL(error, KM_ERROR, "usage: kmeter %s %s; 'kmeter %s --help' says more",
+                   command->name, command->operands, command->name);
+}
+
 void km_command_help(const km_command *command)
 {
     km_arena arena = {0};
     km_table table = {.arena = &arena};
     KM_TABLE_ROW(&table, "flag", "does");
     for (const km_flag *flag = command->flags; flag->name; flag++)
-        KM_TABLE_ROW(&table,
-                     km_format(&arena, "%s--%s %s",
-                               flag->letter ? km_format(&arena, "-%c, ", flag->letter) : "    ",
-                               flag->name, flag->value ? flag->value : ""),
-                     flag->help);
+        KM_TABLE_ROW(
+            &table,
+            km_format(&arena, "%s%s", flag->letter ? "" : "    ", km_flag_usage(&arena, flag)),
+            flag->help);
     printf("usage: kmeter %s %s%s\n\n%s\n%s", command->name, command->operands,
            table.rows.count > 1 ? " [FLAG...]" : "", command->details,
            table.rows.count > 1 ? "\n" : "");

@@ -17,7 +17,9 @@ typedef struct km_flag {
 typedef struct km_arguments {
     const struct km_command *command;
     km_arena arena;
+    km_strings words; /* as typed */
     km_strings operands;
+    size_t before_dashes;             /* the operands before "--" */
     km_strings values[KM_MOST_FLAGS]; /* of each flag, as often as it was given */
 } km_arguments;
 
@@ -34,7 +36,10 @@ typedef struct km_command {
 } km_command;
 
 extern const km_command km_run_command, km_compare_command, km_list_command, km_info_command,
-    km_convert_command, km_fetch_command, km_cache_command, km_plugin_command;
+    km_convert_command, km_fetch_command, km_cache_command, km_plugin_command, km_report_command,
+    km_submit_command, km_merge_command, km_manual_command;
+/* Ends in NULL. */
+extern const km_command *const km_commands[];
 
 /* `words` follow the command's name. Sets `help` if they ask for it. */
 km_status km_arguments_parse(km_arguments *arguments, int count, char **words, bool *help,
@@ -42,4 +47,9 @@ km_status km_arguments_parse(km_arguments *arguments, int count, char **words, b
 km_strings km_flag_values(const km_arguments *arguments, const char *name);
 /* The last value given, "" for a flag without one, or NULL. */
 const char *km_flag_value(const km_arguments *arguments, const char *name);
+/* --threshold, as a share. */
+km_status km_read_threshold(km_arguments *arguments, double *threshold, km_error *error);
+/* "-o, --output DIR" */
+const char *km_flag_usage(km_arena *arena, const km_flag *flag);
+km_status km_explain_usage(const km_command *command, km_error *error);
 void km_command_help(const km_command *command);

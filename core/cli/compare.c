@@ -6,6 +6,7 @@
 #include "cli/terminal.h"
 #include "repro/confirm.h"
 #include "repro/repro.h"
+#include "results/where.h"
 
 struct request {
     km_arguments *arguments;
@@ -13,19 +14,6 @@ struct request {
     km_style style;
     km_run runs[2], confirmation;
 };
-
-/* A bare 0.5 could be a share or a percentage, so it is refused. */
-static km_status read_threshold(km_arguments *arguments, double *threshold, km_error *error)
-{
-    const char *text = km_flag_value(arguments, "threshold");
-    text = text ? text : "5%";
-    const bool percent = km_ends_with(text, "%");
-    if (!km_parse_number(km_copy_n(&arguments->arena, text, strlen(text) - percent), threshold) ||
-        *threshold < 0 || (!percent && *threshold > 0 && *threshold < 1))
-        return KM_FAIL(error, KM_ERROR, "--threshold is a percentage such as 5%%, not '%s'", text);
-    *threshold /= 100;
-    return KM_OK;
-}
 
 static km_status read_style(km_arguments *arguments, km_style *style, km_error *error)
 {
@@ -66,7 +54,7 @@ static km_status read_flags(struct request *request, km_error *error)
     for (size_t i = 0; i < KM_COUNT(folders); i++)
         if (folders[i])
             KM_TRY(km_run_check_new(folders[i], error));
-    KM_TRY(read_threshold(arguments, &comparison->threshold, error));
+    KM_TRY(km_read_threshold(arguments, &comparison->threshold, error));
     return read_style(arguments, &request->style, error);
 }
 
@@ -77,6 +65,8 @@ static km_status judge(struct request *request, km_error *error)
     const char *folder = km_flag_value(arguments, "output");
     for (size_t i = 0; i < arguments->operands.count; i++)
         KM_TRY(km_run_read(arguments->operands.items[i], &request->runs[i], error));
+    KM_TRY(km_select_rows(request->runs, arguments->operands.count,
+                          km_flag_values(arguments, "where"), error));
     KM_TRY(comparison->by ? km_pair_levels(comparison, request->runs,
                                            km_flag_value(arguments, "baseline"), error)
                           : km_pair_runs(comparison, &request->runs[0], &request->runs[1], error));
@@ -141,6 +131,8 @@ const km_command km_compare_command = {
             {"baseline", 0, "GLOB",
              "with --by: the values to compare against, the best on each input; default: the "
              "first"},
+            {"where", 0, "CONDITION",
+             "only these cases, as in 'nnz>1e5' or kernel=auto; may be repeated"},
             {"threshold", 0, "PERCENT", "the smallest change that counts; default: 5%"},
             {"format", 0, "NAME", "text, markdown, csv or json"},
             {"all", 0, NULL, "list every case, not only the worst"},

@@ -1,7 +1,9 @@
 /* The config that a command's arguments make. */
 #include "cli/config.h"
 
+#include "base/file.h"
 #include "plan/plan.h"
+#include "runner/survey.h"
 #include "workloads/workloads.h"
 
 static bool is_config(const char *path)
@@ -22,6 +24,28 @@ static const km_node *with_words(km_arena *arena, const km_node *root, const cha
                        : root;
 }
 
+static const char *generating(const km_workload *const *workloads, const char *input)
+{
+    KM_EACH_LISTED(workload, workloads)
+        if (km_generator_in(*workload, input))
+            return (*workload)->name;
+    return NULL;
+}
+
+/* The plugins are asked only about what is no file and no built-in generator. */
+static const char *workload_of(km_arena *arena, const char *input)
+{
+    const char *name = generating(km_builtin_workloads, input);
+    km_catalog catalog = {0};
+    km_strings notices = {0};
+    if (!name && !km_exists(input) && !strchr(input, '/'))
+        km_survey(arena, &(km_environment){0}, &(km_config){0}, &catalog, &notices);
+    KM_EACH(plugin, catalog.plugins)
+        name = name ? name : generating(plugin->declared->workloads, input);
+    km_catalog_free(&catalog);
+    return name;
+}
+
 km_status km_config_from_arguments(km_arguments *arguments, const km_node **root, km_error *error)
 {
     km_arena *arena = &arguments->arena;
@@ -31,10 +55,8 @@ km_status km_config_from_arguments(km_arguments *arguments, const km_node **root
         KM_TRY(km_yaml_read(arena, inputs.items[0], root, error));
         inputs = (km_strings){inputs.items + 1, inputs.count - 1};
     } else {
-        KM_EACH_LISTED(workload, km_builtin_workloads)
-            if (km_generator_in(*workload, inputs.items[0]))
-                *root = with_words(arena, *root, "workload",
-                                   (km_strings){(const char **)&(*workload)->name, 1});
+        const char *workload = workload_of(arena, inputs.items[0]);
+        *root = with_words(arena, *root, "workload", (km_strings){&workload, workload != NULL});
     }
     KM_EACH(input, inputs)
         if (is_config(*input))
@@ -43,8 +65,14 @@ km_status km_config_from_arguments(km_arguments *arguments, const km_node **root
                            *input);
     if ((*root)->kind != KM_MAP_NODE)
         return KM_OK; /* the config's checks say what is wrong */
-    *root = with_words(arena, with_words(arena, *root, "inputs", inputs), "kernels",
-                       km_flag_values(arguments, "kernel"));
+    *root = with_words(arena, *root, "inputs", inputs);
+    return km_config_apply_flags(arguments, root, error);
+}
+
+km_status km_config_apply_flags(km_arguments *arguments, const km_node **root, km_error *error)
+{
+    km_arena *arena = &arguments->arena;
+    *root = with_words(arena, *root, "kernels", km_flag_values(arguments, "kernel"));
     const km_strings assignments = km_flag_values(arguments, "set");
     KM_EACH(assignment, assignments)
         KM_TRY(km_node_override(arena, root, *assignment, error));

@@ -21,24 +21,30 @@ static km_status find_inputs(km_arguments *arguments, km_planned_inputs *inputs,
     return KM_OK;
 }
 
-static km_status fetch(km_arguments *arguments, int *exit_status, km_error *error)
+km_status km_fetch_inputs(km_arguments *arguments, size_t *wanted, size_t *failed, km_error *error)
 {
     km_planned_inputs inputs = {0};
-    km_strings wanted = {0};
-    size_t failed = 0;
+    km_strings members = {0};
     KM_TRY(find_inputs(arguments, &inputs, error));
     KM_EACH(input, inputs) {
-        if (!input->member || km_contains(wanted, input->member))
+        if (!input->member || km_contains(members, input->member))
             continue;
-        KM_APPEND(&arguments->arena, wanted, input->member);
+        KM_APPEND(&arguments->arena, members, input->member);
         if (km_fetch_input(input, km_terminal_observer(), error) != KM_OK) {
             km_say("%s", error->message);
-            failed++;
+            ++*failed;
         }
     }
     km_progress_end();
-    printf("%zu of %zu inputs from a collection are in the cache.\n", wanted.count - failed,
-           wanted.count);
+    *wanted = members.count;
+    return KM_OK;
+}
+
+static km_status fetch(km_arguments *arguments, int *exit_status, km_error *error)
+{
+    size_t wanted = 0, failed = 0;
+    KM_TRY(km_fetch_inputs(arguments, &wanted, &failed, error));
+    printf("%zu of %zu inputs from a collection are in the cache.\n", wanted - failed, wanted);
     *exit_status = failed ? KM_EXIT_FINDING : KM_EXIT_FINE;
     return KM_OK;
 }

@@ -31,13 +31,33 @@ static void add_options(km_table *table, km_options options, km_strings *seen)
 
 static void print_facts(km_arena *arena, const char *indent, json_t *facts)
 {
-    km_strings parts = {0};
+    enum { LINE_WIDTH = 100 };
+    size_t column = 0;
     const char *key = NULL;
     const json_t *value = NULL;
-    json_object_foreach(facts, key, value)
-        KM_APPEND(arena, parts, km_format(arena, "%s %s", key, json_string_value(value)));
-    if (parts.count)
-        printf("%s%s\n", indent, km_printable(arena, km_join(arena, parts, ", ")));
+    json_object_foreach(facts, key, value) {
+        const char *part =
+            km_printable(arena, km_format(arena, "%s %s", key, json_string_value(value)));
+        const bool wraps = column && column + strlen(part) + 3 > LINE_WIDTH;
+        printf("%s%s%s", !column ? "" : wraps ? ",\n" : ", ", !column || wraps ? indent : "", part);
+        column = (!column || wraps ? strlen(indent) : column + 2) + strlen(part);
+    }
+    if (column)
+        putchar('\n');
+}
+
+static void print_device(km_arena *arena, const km_known_device *device, const json_t *record)
+{
+    const json_t *energy = json_object_get(record, "energy");
+    const char *source = km_json_get(energy, "source");
+    printf("  device %u (%s): %s%s\n", device->index, km_printable(arena, device->kind),
+           km_printable(arena, device->name),
+           km_equal(device->id, "cpu")
+               ? ""
+               : km_printable(arena, km_format(arena, ", id %s", device->id)));
+    print_facts(arena, "    ", json_object_get(record, "facts"));
+    printf("    %s%s\n", *source ? "energy from " : "no energy: ",
+           km_printable(arena, *source ? source : km_json_get(energy, "reason")));
 }
 
 static void print_plugin(km_arena *arena, const km_known_plugin *plugin)
@@ -50,14 +70,10 @@ static void print_plugin(km_arena *arena, const km_known_plugin *plugin)
     if (plugin->status != KM_OK)
         printf("  %s: %s\n", km_status_name(plugin->status), km_printable(arena, plugin->reason));
     print_facts(arena, "  ", json_object_get(plugin->record, "facts"));
-    KM_EACH(device, plugin->devices) {
-        printf("  device %u (%s): %s\n", device->index, km_printable(arena, device->kind),
-               km_printable(arena, device->name));
-        print_facts(arena, "    ",
-                    json_object_get(
-                        json_array_get(json_object_get(plugin->record, "devices"), device->index),
-                        "facts"));
-    }
+    KM_EACH(device, plugin->devices)
+        if (plugin->declared->kernels)
+            print_device(arena, device,
+                         json_array_get(json_object_get(plugin->record, "devices"), device->index));
     KM_TABLE_ROW(&kernels, "kernel", "workload", "computes with", "defaults");
     KM_TABLE_ROW(&options, "option", "values", "sets");
     KM_EACH_LISTED(kernel, plugin->declared->kernels) {

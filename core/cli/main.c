@@ -17,17 +17,19 @@ static km_status serve(km_arguments *arguments, int *exit_status, km_error *erro
 static const km_command worker_command = {
     .name = "worker", .operands = "", .details = "Serves 'kmeter run'.", .run = serve};
 
-static const km_command *const commands[] = {&km_run_command,     &km_compare_command,
-                                             &km_list_command,    &km_info_command,
-                                             &km_convert_command, &km_fetch_command,
-                                             &km_cache_command,   &km_plugin_command,
-                                             &worker_command,     NULL};
+const km_command *const km_commands[] = {&km_run_command,    &km_compare_command,
+                                         &km_report_command, &km_list_command,
+                                         &km_info_command,   &km_convert_command,
+                                         &km_fetch_command,  &km_cache_command,
+                                         &km_submit_command, &km_merge_command,
+                                         &km_plugin_command, &km_manual_command,
+                                         &worker_command,    NULL};
 
 static void print_overview(km_arena *arena, FILE *file)
 {
     km_table table = {.arena = arena};
     KM_TABLE_ROW(&table, "command", "does");
-    KM_EACH_LISTED(command, commands)
+    KM_EACH_LISTED(command, km_commands)
         if ((*command)->summary)
             KM_TABLE_ROW(&table, km_format(arena, "%s %s", (*command)->name, (*command)->operands),
                          (*command)->summary);
@@ -43,7 +45,7 @@ static void print_overview(km_arena *arena, FILE *file)
 static km_status find_command(km_arguments *arguments, const char *name, km_error *error)
 {
     km_strings names = {0};
-    KM_EACH_LISTED(command, commands) {
+    KM_EACH_LISTED(command, km_commands) {
         if (km_equal((*command)->name, name))
             arguments->command = *command;
         if ((*command)->summary)

@@ -1,43 +1,19 @@
 /* kmeter run */
-#include "cli/config.h"
+#include "cli/manner.h"
 
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/number.h"
 #include "base/process.h"
-#include "base/table.h"
 #include "cli/summary.h"
 #include "cli/terminal.h"
 
-enum { EXIT_BY_SIGNAL = 128 };
+#include <math.h>
+#include <signal.h>
 
-static void print_plan(km_campaign *campaign)
-{
-    km_arena *arena = &campaign->arena;
-    km_table table = {.arena = arena};
-    size_t skipped = 0;
-    KM_TABLE_ROW(&table, "input", "values", "kernel", "options", "precision", "cache", "device",
-                 "environment", "cannot run");
-    KM_EACH(input, campaign->plan.inputs)
-        KM_EACH(listed, input->targets) {
-            const km_target *target = *listed;
-            skipped += target->status != KM_OK;
-            KM_TABLE_ROW(&table, input->name, input->values,
-                         km_format(arena, "%s/%s", target->plugin->name, target->kernel),
-                         target->options, target->precision, target->cache, target->device.name,
-                         campaign->config.environments.count > 1
-                             ? campaign->config.environments.items[target->environment].name
-                             : "",
-                         target->reason);
-        }
-    km_table_write(&table, stdout, "", km_use_colour(stdout));
-    printf("\n%s case%s on %zu input%s", km_count_text(arena, (double)campaign->plan.case_count),
-           km_plural(campaign->plan.case_count), campaign->plan.inputs.count,
-           km_plural(campaign->plan.inputs.count));
-    if (skipped)
-        printf(", of which %zu cannot run here", skipped);
-    puts(". Nothing was measured.");
-}
+enum { EXIT_BY_SIGNAL = 128 };
+/* The part of a deadline that is left for writing the folder. */
+static const double closing_share = 0.1, longest_closing_s = 30;
 
 static km_status print_outcome(km_run *run, double seconds, int *exit_status, km_error *error)
 {
@@ -51,14 +27,52 @@ static km_status print_outcome(km_run *run, double seconds, int *exit_status, km
     printf("%zu ok, %zu failed, %zu skipped in %s.%s Results: %s\n", ok, failed,
            run->rows.count - ok - failed, km_span_text(&run->arena, seconds),
            ok ? " * marks the fastest." : "",
-           km_printable(&run->arena, km_path(&run->arena, run->folder, "results.csv")));
-    *exit_status = km_interrupt() ? EXIT_BY_SIGNAL + km_interrupt()
-                   : failed       ? KM_EXIT_FINDING
-                                  : KM_EXIT_FINE;
-    if (km_interrupt())
-        km_say("interrupted; the results hold what was measured so far");
-    return ok || failed > unread || km_interrupt() ? KM_OK
-                                                   : KM_FAIL(error, KM_ERROR, "nothing could run");
+           km_printable(&run->arena, km_path(&run->arena, run->folder, KM_RESULTS_FILE)));
+    *exit_status = km_interrupt() && km_interrupt() != SIGALRM ? EXIT_BY_SIGNAL + km_interrupt()
+                   : failed                                    ? KM_EXIT_FINDING
+                                                               : KM_EXIT_FINE;
+    return ok || failed > unread || km_interrupt() || !run->rows.count
+               ? KM_OK
+               : KM_FAIL(error, KM_ERROR, "nothing could run");
+}
+
+static km_status read_deadline(const km_arguments *arguments, double *seconds, km_error *error)
+{
+    const char *text = km_flag_value(arguments, "deadline");
+    return !text || (km_parse_duration(text, seconds) && *seconds > 0)
+               ? KM_OK
+               : KM_FAIL(error, KM_ERROR,
+                         "--deadline is a time from now with its unit, such as 90m or 2h, not '%s'",
+                         text);
+}
+
+static km_status check_folder(const char *folder, const km_manner *manner, km_error *error)
+{
+    if (!folder || (manner->resume && *folder && km_journal_has_run(folder)) ||
+        km_run_check_new(folder, error) == KM_OK)
+        return KM_OK;
+    return *folder && km_journal_has_run(folder)
+               ? KM_FAIL(error, KM_ERROR,
+                         "'%s' holds a run, and nothing is ever overwritten; name a new folder, or "
+                         "add --resume",
+                         folder)
+               : KM_ERROR;
+}
+
+static km_status measure(km_arguments *arguments, km_campaign *campaign, const char *folder,
+                         km_error *error)
+{
+    km_say("measuring %s%zu case%s into %s",
+           campaign->manner.resume || campaign->manner.from ? "up to " : "",
+           campaign->plan.case_count, km_plural(campaign->plan.case_count), folder);
+    const km_status status = km_campaign_run(campaign, folder, error);
+    km_progress_end();
+    if (status == KM_OK || !campaign->started)
+        return status;
+    km_say("%s", error->message);
+    return KM_FAIL(error, KM_ERROR,
+                   "what was measured is kept; once that is mended, go on with: %s",
+                   km_resume_command(arguments, folder));
 }
 
 static km_status run_campaign(km_arguments *arguments, km_campaign *campaign, km_run *run,
@@ -67,22 +81,32 @@ static km_status run_campaign(km_arguments *arguments, km_campaign *campaign, km
     const double start_s = km_now_s();
     const char *folder = km_flag_value(arguments, "output");
     const km_node *root = NULL;
-    KM_TRY(km_config_from_arguments(arguments, &root, error));
-    if (folder)
-        KM_TRY(km_run_check_new(folder, error));
+    double deadline_s = NAN;
+    KM_TRY(km_read_manner(arguments, &campaign->manner, error));
+    KM_TRY(read_deadline(arguments, &deadline_s, error));
+    KM_TRY(km_config_for(arguments, &campaign->manner, &root, error));
+    KM_TRY(check_folder(folder, &campaign->manner, error));
     KM_TRY(km_campaign_plan(campaign, root, error));
     if (km_flag_value(arguments, "dry-run")) {
-        print_plan(campaign);
+        km_print_plan(campaign);
         return KM_OK;
     }
     folder = folder ? folder : km_dated_folder(&arguments->arena, campaign->config.name);
-    km_say("measuring %zu case%s into %s", campaign->plan.case_count,
-           km_plural(campaign->plan.case_count), folder);
-    km_catch_interrupts();
-    KM_TRY(km_campaign_run(campaign, folder, error));
-    km_progress_end();
+    if (campaign->manner.in_process)
+        KM_TRY(km_enter_only_case(campaign, error));
+    else
+        km_catch_interrupts();
+    if (deadline_s > 0)
+        km_interrupt_after(start_s + deadline_s -
+                           fmin(closing_share * deadline_s, longest_closing_s) - km_now_s());
+    KM_TRY(measure(arguments, campaign, folder, error));
     KM_TRY(km_run_read(folder, run, error));
-    return print_outcome(run, km_now_s() - start_s, exit_status, error);
+    KM_TRY(print_outcome(run, km_now_s() - start_s, exit_status, error));
+    if (km_interrupt() && !km_run_is_complete(run))
+        km_say("%s; the results hold what was measured so far. Go on with: %s",
+               km_interrupt() == SIGALRM ? "the deadline has come" : "interrupted",
+               km_resume_command(arguments, folder));
+    return KM_OK;
 }
 
 static km_status run_command(km_arguments *arguments, int *exit_status, km_error *error)
@@ -98,21 +122,28 @@ static km_status run_command(km_arguments *arguments, int *exit_status, km_error
 const km_command km_run_command = {
     .name = "run",
     .operands = "[CONFIG] [INPUT...]",
-    .least = 1,
     .most = SIZE_MAX,
     .summary = "measure a config, or some matrices on every kernel",
     .details =
         "Measures each case, checks its result, and writes results.csv, samples.csv and run.json.\n"
         "CONFIG ends in .yaml. An INPUT is a file, a folder or a generator such as "
         "stencil27:n=64;\n"
-        "inputs after a config replace its own.",
+        "inputs after a config replace its own. Without either, --resume and --from take the "
+        "folder's config.",
     .flags =
         {
             {"output", 'o', "DIR", "the result folder; default: a new dated one under results/"},
             {"kernel", 'k', "GLOB", "kernels to run, such as 'cuda_spmv/*'; may be repeated"},
             {"set", 0, "KEY=VALUE",
              "override a config key, such as precision=[f32,f64]; may be repeated"},
-            {"dry-run", 'n', NULL, "check the config and list its cases, without measuring"},
+            {"dry-run", 'n', NULL, "check the config, list its cases, and estimate time and disk"},
+            {"resume", 0, NULL, "measure only what the folder lacks; it need not exist yet"},
+            {"retry-failed", 0, NULL, "resume, and measure the failed cases again"},
+            {"deadline", 0, "TIME", "stop cleanly within this time, such as 90m"},
+            {"shard", 0, "I/N", "measure one of N parts, from 0, for 'kmeter merge'"},
+            {"from", 0, "DIR", "carry over this run's rows, but for the kernels of --rerun"},
+            {"rerun", 0, "GLOB", "with --from: the kernels to measure; may be repeated"},
+            {"in-process", 0, NULL, "run one case without a worker, for a debugger or a profiler"},
         },
     .run = run_command,
 };

@@ -118,5 +118,5 @@ void km_print_summary(km_run *run)
     }
     if (tables > MOST_TABLES)
         printf("results.csv has the other %zu inputs.\n\n", tables - MOST_TABLES);
-    km_troubles_print(&run->arena, &troubles, true);
+    km_troubles_print(&run->arena, &troubles);
 }

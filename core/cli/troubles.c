@@ -1,50 +1,10 @@
-/* Rows that are not ok, grouped by their cause. */
+/* Prints the rows that are not ok in a few lines. */
 #include "cli/summary.h"
 
 #include "base/error.h"
 #include "base/text.h"
 
-#include <ctype.h>
-
-enum { MOST_GROUPS = 1000, MOST_SKIP_LINES = 8, MOST_FAILURE_LINES = 24, MOST_KERNELS = 3 };
-
-/* Reasons that differ only in their numbers have one cause. */
-static const char *without_numbers(km_arena *arena, const char *reason)
-{
-    char *text = KM_NEW(arena, char, strlen(reason) + 1), *end = text;
-    for (; *reason; reason++)
-        if (!isdigit((unsigned char)*reason) && !strchr(".,-+e", *reason))
-            *end++ = *reason;
-    return text;
-}
-
-void km_troubles_add(km_arena *arena, km_troubles *troubles, const km_row *row)
-{
-    if (row->status == KM_OK)
-        return;
-    const bool of_input = row->status == KM_BAD_INPUT;
-    const char *key = km_format(arena, "%d %s %s", row->status, of_input ? row->input : row->plugin,
-                                without_numbers(arena, row->reason));
-    struct km_trouble *group = NULL;
-    KM_EACH(known, troubles->groups)
-        if (km_equal(known->key, key))
-            group = known;
-    if (!group && troubles->groups.count == MOST_GROUPS)
-        return;
-    if (!group) {
-        group = KM_PUSH(arena, troubles->groups);
-        *group = (struct km_trouble){.key = key,
-                                     .plugin = of_input ? "" : km_copy(arena, row->plugin),
-                                     .reason = km_copy(arena, row->reason),
-                                     .status = row->status,
-                                     .example =
-                                         km_format(arena, "%s, %s%s%s", row->input, row->precision,
-                                                   *row->options ? ", " : "", row->options)};
-    }
-    group->count++;
-    group->reasons_differ |= !km_equal(group->reason, row->reason);
-    km_add_once(arena, &group->kernels, row->kernel);
-}
+enum { MOST_SKIP_LINES = 8, MOST_FAILURE_LINES = 24, MOST_KERNELS = 3 };
 
 static void print_group(km_arena *arena, const struct km_trouble *group)
 {
@@ -81,9 +41,8 @@ static void print_section(km_arena *arena, const km_troubles *troubles, bool fai
         putchar('\n');
 }
 
-void km_troubles_print(km_arena *arena, const km_troubles *troubles, bool skips_too)
+void km_troubles_print(km_arena *arena, const km_troubles *troubles)
 {
-    if (skips_too)
-        print_section(arena, troubles, false);
+    print_section(arena, troubles, false);
     print_section(arena, troubles, true);
 }

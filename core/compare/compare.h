@@ -85,6 +85,8 @@ void km_comparison_judge(km_comparison *comparison);
 
 /* Whether a slowdown is a finding, as it is between runs and between environments. */
 bool km_is_gate(const km_comparison *comparison);
+/* The kernel, with its precision, and with its cache state and device where those vary. */
+const char *km_group_label(km_comparison *comparison, const km_group *group);
 const char *km_fate_name(km_fate fate);
 
 static inline const km_row *km_pair_row(const km_pair *pair)
@@ -92,6 +94,9 @@ static inline const km_row *km_pair_row(const km_pair *pair)
     return pair->new ? pair->new : pair->old;
 }
 
+km_side km_side_of(const km_run *run, const char *name, const char *environment);
+/* The globs of the variables that steer the side's plugins. */
+km_strings km_side_patterns(km_arena *arena, km_side side);
 /* The side's entry under its config's `environments`, or NULL. */
 const json_t *km_side_config(km_side side);
 /* A map from "KIND\nNAME\nPLUGIN" to a value, of all that a side's run.json says about it. */
@@ -99,7 +104,7 @@ json_t *km_side_facts(km_side side);
 /* With `shared_only`, what only one side knows is no difference. */
 km_differences km_facts_differences(km_arena *arena, json_t *old, json_t *new, bool shared_only);
 
-typedef enum { KM_AS_TEXT, KM_AS_MARKDOWN, KM_AS_CSV, KM_AS_JSON } km_style;
+typedef enum { KM_AS_TEXT, KM_AS_MARKDOWN, KM_AS_CSV, KM_AS_JSON, KM_AS_HTML } km_style;
 /* `all` lists every case, where text and Markdown would show the worst. */
 void km_comparison_write(km_comparison *comparison, FILE *file, km_style style, bool colour,
                          bool all);

@@ -1,4 +1,4 @@
-/* A comparison for people, as text or as Markdown. */
+/* A comparison for people, as text, Markdown or part of a page. */
 #include "compare/parts.h"
 
 #include "base/error.h"
@@ -14,21 +14,33 @@ struct document {
     km_comparison *comparison;
     km_arena *arena;
     FILE *file;
-    bool markdown, colour, all;
+    km_style style;
+    bool colour, all;
 };
 
 typedef KM_LIST(const km_pair *) pair_list;
 
+static const char *escaped(const struct document *document, const char *text)
+{
+    text = km_printable(document->arena, text);
+    return document->style == KM_AS_TEXT
+               ? text
+               : (document->style == KM_AS_HTML ? km_html_text : km_markdown_text)(document->arena,
+                                                                                   text);
+}
+
+/* A page has shown the strong sentence already, at its top. */
 static void paragraph(const struct document *document, const char *text, bool strong)
 {
-    const char *const marks[][2] = {{"", ""}, {"**", "**"}, {"\033[1m", "\033[0m"}};
-    const char *const *mark = marks[!strong              ? 0
-                                    : document->markdown ? 1
-                                    : document->colour   ? 2
-                                                         : 0];
-    text = km_printable(document->arena, text);
-    (void)fprintf(document->file, "%s%s%s\n\n", mark[0],
-                  document->markdown ? km_markdown_text(document->arena, text) : text, mark[1]);
+    const char *const marks[][2] = {
+        {"", ""}, {"**", "**"}, {"\033[1m", "\033[0m"}, {"<p>", "</p>"}};
+    const char *const *mark = marks[document->style == KM_AS_HTML       ? 3
+                                    : !strong                           ? 0
+                                    : document->style == KM_AS_MARKDOWN ? 1
+                                    : document->colour                  ? 2
+                                                                        : 0];
+    if (!strong || document->style != KM_AS_HTML)
+        (void)fprintf(document->file, "%s%s%s\n\n", mark[0], escaped(document, text), mark[1]);
 }
 
 /* Shows the first `most` rows, unless all were asked for. */
@@ -37,20 +49,25 @@ static void section(const struct document *document, const char *heading, km_tab
 {
     const size_t hidden =
         document->all || table.rows.count - 1 <= most + 1 ? 0 : table.rows.count - 1 - most;
+    const char *rest = "  and %zu more; --all lists them\n";
     if (table.rows.count < 2)
         return;
     table.rows.count -= hidden;
-    heading = km_printable(document->arena, heading);
-    if (document->markdown) {
-        (void)fprintf(document->file, "### %s\n\n", km_markdown_text(document->arena, heading));
+    heading = escaped(document, heading);
+    if (document->style == KM_AS_HTML) {
+        (void)fprintf(document->file, "<h3>%s</h3>\n", heading);
+        km_table_write_html(&table, document->file);
+        rest = "<p class=\"aside\">And %zu more; kmeter compare --all lists them.</p>\n";
+    } else if (document->style == KM_AS_MARKDOWN) {
+        (void)fprintf(document->file, "### %s\n\n", heading);
         km_table_write_markdown(&table, document->file);
+        rest = "\nand %zu more; --all lists them\n";
     } else {
         (void)fprintf(document->file, "%s\n", heading);
         km_table_write(&table, document->file, "  ", document->colour);
     }
     if (hidden)
-        (void)fprintf(document->file, "%sand %zu more; --all lists them\n",
-                      document->markdown ? "\n" : "  ", hidden);
+        (void)fprintf(document->file, rest, hidden);
     (void)fputc('\n', document->file);
 }
 
@@ -211,7 +228,7 @@ static void write_fate(const struct document *document, km_fate fate, const char
     section(document, heading, table, MOST_CASES);
 }
 
-void km_write_document(km_comparison *comparison, FILE *file, bool markdown, bool colour, bool all)
+void km_write_document(km_comparison *comparison, FILE *file, km_style style, bool colour, bool all)
 {
     static const char *const headings[][2] = {
         [KM_NOW_FAILS] = {"Fails where the baseline passes", "Newly failing"},
@@ -219,7 +236,7 @@ void km_write_document(km_comparison *comparison, FILE *file, bool markdown, boo
         [KM_NOW_ABSENT] = {"", "Only on the old side"},
         [KM_NOW_PASSES] = {"Passes where the baseline does not", "Newly passing"},
         [KM_ONLY_NEW] = {"", "Only on the new side"}};
-    const struct document document = {comparison, &comparison->arena, file, markdown, colour, all};
+    const struct document document = {comparison, &comparison->arena, file, style, colour, all};
     KM_EACH(warning, comparison->warnings)
         paragraph(&document, km_format(document.arena, "Warning: %s", *warning), false);
     paragraph(&document, comparison->sentence, true);

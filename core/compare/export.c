@@ -116,8 +116,8 @@ static void write_json_head(const km_comparison *comparison, FILE *file)
 void km_comparison_write(km_comparison *comparison, FILE *file, km_style style, bool colour,
                          bool all)
 {
-    if (style == KM_AS_TEXT || style == KM_AS_MARKDOWN) {
-        km_write_document(comparison, file, style == KM_AS_MARKDOWN, colour, all);
+    if (style != KM_AS_CSV && style != KM_AS_JSON) {
+        km_write_document(comparison, file, style, colour, all);
         return;
     }
     if (style == KM_AS_JSON)

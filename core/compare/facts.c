@@ -168,3 +168,16 @@ km_differences km_facts_differences(km_arena *arena, json_t *old, json_t *new, b
             add_difference(arena, &differences, key, old, new);
     return differences;
 }
+
+km_strings km_side_patterns(km_arena *arena, km_side side)
+{
+    km_strings patterns = {0};
+    const char *name = NULL;
+    const json_t *plugin = NULL;
+    json_object_foreach(json_object_get(side.environment, "plugins"), name, plugin) {
+        const km_strings own = km_json_get_strings(arena, plugin, "variables");
+        KM_EACH(pattern, own)
+            KM_APPEND(arena, patterns, *pattern);
+    }
+    return patterns;
+}

@@ -18,14 +18,6 @@ const char *km_fate_name(km_fate fate)
     return names[fate];
 }
 
-size_t km_number_of(json_t *numbers, const char *key)
-{
-    if (!json_object_get(numbers, key))
-        json_object_set_new_nocheck(numbers, key,
-                                    json_integer((json_int_t)json_object_size(numbers)));
-    return (size_t)json_integer_value(json_object_get(numbers, key));
-}
-
 static km_fate fate_of(const km_pair *pair)
 {
     if (!pair->old)
@@ -39,35 +31,38 @@ static km_fate fate_of(const km_pair *pair)
                                                   : KM_NOW_FAILS;
 }
 
+static const char *name_key(km_arena *arena, size_t level, const km_row *row)
+{
+    return km_format(arena, "%zu\n%s\n%s\n%s/%s\n%s\n%s", level, row->input, row->values,
+                     row->plugin, row->kernel, row->precision, row->cache);
+}
+
 /* An input that cannot be read, or a plugin that dies before it names its devices, gives its cases
  * other ids. They are still the cases that passed before. */
 static void join_renamed_failures(km_comparison *comparison)
 {
     json_t *failures = json_object();
     km_arena scratch = {0};
+    km_pair *pairs = comparison->pairs.items;
+    bool *joined = KM_NEW(&scratch, bool, comparison->pairs.count);
     size_t kept = 0;
-    for (int pass = 0; pass < 2; pass++)
-        KM_EACH(pair, comparison->pairs) {
-            const km_row *row = km_pair_row(pair);
-            if (!row || (pass ? pair->new || row->status != KM_OK
-                              : pair->old || !km_status_is_failure(row->status)))
-                continue;
-            const char *key =
-                km_format(&scratch, "%zu\n%s\n%s\n%s/%s\n%s\n%s", pair->level, row->input,
-                          row->values, row->plugin, row->kernel, row->precision, row->cache);
-            const json_t *found = json_object_get(failures, key);
-            if (!pass) {
-                json_object_set_new_nocheck(failures, key,
-                                            json_integer(pair - comparison->pairs.items));
-            } else if (found) {
-                km_pair *failure = &comparison->pairs.items[json_integer_value(found)];
-                pair->new = failure->new;
-                failure->level = SIZE_MAX;
-            }
-        }
     KM_EACH(pair, comparison->pairs)
-        if (pair->level != SIZE_MAX)
-            comparison->pairs.items[kept++] = *pair;
+        if (!pair->old && km_status_is_failure(pair->new->status))
+            json_object_set_new_nocheck(failures, name_key(&scratch, pair->level, pair->new),
+                                        json_integer(pair - pairs));
+    KM_EACH(pair, comparison->pairs) {
+        const json_t *found =
+            pair->old && !pair->new && pair->old->status == KM_OK
+                ? json_object_get(failures, name_key(&scratch, pair->level, pair->old))
+                : NULL;
+        if (found) {
+            pair->new = pairs[json_integer_value(found)].new;
+            joined[json_integer_value(found)] = true;
+        }
+    }
+    for (size_t i = 0; i < comparison->pairs.count; i++)
+        if (!joined[i])
+            pairs[kept++] = pairs[i];
     comparison->pairs.count = kept;
     km_arena_free(&scratch);
     json_decref(failures);
@@ -154,7 +149,7 @@ static void tally(km_comparison *comparison)
 
 static void warn_if_incomplete(km_comparison *comparison, const km_run *run)
 {
-    if (!json_is_true(json_object_get(run->record, "complete")))
+    if (!km_run_is_complete(run))
         km_add_once(&comparison->arena, &comparison->warnings,
                     km_format(&comparison->arena, "The run in '%s' is incomplete.", run->folder));
 }

@@ -13,11 +13,6 @@ typedef KM_LIST(km_keyed_row) km_keyed_rows;
 
 /* By key, and then in the order of the file. */
 int km_compare_keyed_rows(const void *left, const void *right);
-km_side km_side_of(const km_run *run, const char *name, const char *environment);
-
-/* Numbers `key` among those that `numbers` has seen. */
-size_t km_number_of(json_t *numbers, const char *key);
-
 /* Fills in the level's differences, and warns if its two environments are not as different as
  * meant. */
 void km_explain_level(km_comparison *comparison, size_t index);
@@ -30,7 +25,6 @@ void km_conclude(km_comparison *comparison);
 /* "+31%" for a gate, else the speed-up: "1.92x". From a logarithm of new time over old. */
 const char *km_change_text(km_comparison *comparison, double change);
 const char *km_interval_text(km_comparison *comparison, const km_change *change);
-/* The kernel, with its precision, and with its cache state and device where those vary. */
-const char *km_group_label(km_comparison *comparison, const km_group *group);
 
-void km_write_document(km_comparison *comparison, FILE *file, bool markdown, bool colour, bool all);
+void km_write_document(km_comparison *comparison, FILE *file, km_style style, bool colour,
+                       bool all);

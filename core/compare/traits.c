@@ -30,20 +30,14 @@ struct search {
     size_t best_remaining;
 };
 
-static double number_in(const struct search *search, const km_row *row, const char *column)
-{
-    double number = NAN;
-    return km_parse_number(km_run_extra(search->run, row, column), &number) ? number : NAN;
-}
-
 static row_list having(struct search *search, row_list rows, struct trait trait)
 {
     const km_row_column *column = km_row_column_named(trait.column);
     row_list found = {0};
     KM_EACH(row, rows)
-        if (trait.text
-                ? km_equal(km_row_text(*row, column), trait.text)
-                : trait.sign * number_in(search, *row, trait.column) >= trait.sign * trait.bound)
+        if (trait.text ? km_equal(km_row_text(*row, column), trait.text)
+                       : trait.sign * km_run_number(search->run, *row, trait.column) >=
+                             trait.sign * trait.bound)
             KM_APPEND(&search->arena, found, *row);
     return found;
 }
@@ -74,8 +68,8 @@ static void consider_number(struct search *search, const char *column)
 {
     double least = INFINITY, greatest = -INFINITY;
     KM_EACH(row, search->slow) {
-        least = fmin(least, number_in(search, *row, column));
-        greatest = fmax(greatest, number_in(search, *row, column));
+        least = fmin(least, km_run_number(search->run, *row, column));
+        greatest = fmax(greatest, km_run_number(search->run, *row, column));
     }
     if (least < greatest) {
         consider(search, (struct trait){column, NULL, 1, least});

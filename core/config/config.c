@@ -54,21 +54,28 @@ static km_status read_duration(struct field field, km_error *error)
     return KM_OK;
 }
 
-static bool parse_whole(const char *text, double least, double most, double *number)
-{
-    return km_parse_number(text, number) && *number >= least && *number <= most &&
-           *number == rint(*number);
-}
-
 static km_status read_rounds(struct field field, km_error *error)
 {
     KM_TRY(km_node_expect_scalar(field.node, field.key, error));
     if (!km_equal(field.node->text, "auto") &&
-        !parse_whole(field.node->text, 1, MOST_ROUNDS, field.target))
+        !km_parse_whole(field.node->text, 1, MOST_ROUNDS, field.target))
         return KM_REJECT(field.node, error,
                          "'rounds' is 'auto' or a whole number from 1 to %d, not '%s'", MOST_ROUNDS,
                          field.node->text);
     return KM_OK;
+}
+
+static km_status read_switch(struct field field, km_error *error)
+{
+    static const char *const words[] = {"true", "false", "yes", "no", "on", "off", "1", "0"};
+    KM_TRY(km_node_expect_scalar(field.node, field.key, error));
+    for (size_t i = 0; i < KM_COUNT(words); i++)
+        if (strcasecmp(field.node->text, words[i]) == 0) {
+            *(bool *)field.target = i % 2 == 0;
+            return KM_OK;
+        }
+    return KM_REJECT(field.node, error, "'%s' is true or false, not '%s'", field.key,
+                     field.node->text);
 }
 
 /* Keys without a reader belong to the whole config. */
@@ -89,6 +96,8 @@ static const struct key {
     {"min_time", read_duration, offsetof(km_experiment, effort.min_time_s)},
     {"max_time", read_duration, offsetof(km_experiment, effort.max_time_s)},
     {"timeout", read_duration, offsetof(km_experiment, effort.timeout_s)},
+    {"roofline", read_switch, offsetof(km_experiment, effort.roofline)},
+    {"energy", read_switch, offsetof(km_experiment, effort.energy)},
     {"plugins", NULL, 0},
     {"environments", NULL, 0},
     {"seed", NULL, 0},
@@ -149,8 +158,9 @@ static km_status settle_times(const km_node *root, km_experiment *experiment, km
 static km_status add_experiment(km_arena *arena, const km_node *root, const km_node *block,
                                 km_config *config, km_error *error)
 {
-    km_experiment experiment = {
-        .node = block, .workload = km_scalar(arena, "spmv", block), .effort = {0, NAN, NAN, NAN}};
+    km_experiment experiment = {.node = block,
+                                .workload = km_scalar(arena, "spmv", block),
+                                .effort = {0, NAN, NAN, NAN, .roofline = true}};
     KM_TRY(check_keys(arena, block, block == root, error));
     for (const struct key *key = keys; key < keys + KM_COUNT(keys); key++) {
         const km_node *node = inherited(root, block, key->name);
@@ -179,7 +189,7 @@ static km_status read_name_and_seed(km_arena *arena, const km_node *root, km_con
     config->name = name                      ? name->text
                    : root->origin->has_lines ? km_copy_n(arena, file, strcspn(file, "."))
                                              : "run";
-    if (seed && !parse_whole(seed->text, 0, 0x1p53, &config->seed))
+    if (seed && !km_parse_whole(seed->text, 0, 0x1p53, &config->seed))
         return KM_REJECT(seed, error, "'seed' is a whole number from 0 to 2^53");
     return name ? km_node_expect_scalar(name, "name", error) : KM_OK;
 }

@@ -7,6 +7,7 @@
 typedef struct km_effort {
     double rounds; /* 0: as many as the interval needs */
     double min_time_s, max_time_s, timeout_s;
+    bool roofline, energy;
 } km_effort;
 
 typedef struct km_environment {

@@ -4,7 +4,6 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "runner/survey.h"
-#include "workloads/workloads.h"
 
 struct suite {
     km_arena *arena;
@@ -36,9 +35,7 @@ static void put_word(struct suite *suite, km_node *map, const char *key, const c
 static bool is_asked_for(const struct suite *suite, const km_kernel *kernel)
 {
     KM_EACH(pattern, suite->request->kernels)
-        if (km_matches(*pattern, kernel->name) ||
-            km_matches(*pattern,
-                       km_format(suite->arena, "%s/%s", suite->plugin->name, kernel->name)))
+        if (km_names_kernel(*pattern, suite->plugin->name, kernel->name))
             return true;
     return !suite->request->kernels.count;
 }
@@ -70,9 +67,7 @@ static void add_experiment(struct suite *suite, const km_workload *workload,
 
 static km_status add_kernel(struct suite *suite, const km_kernel *kernel, km_error *error)
 {
-    const km_known_plugin *provider = km_provider_of(&suite->catalog, kernel->workload);
-    const km_workload *workload = km_workload_named(
-        provider ? provider->declared->workloads : km_builtin_workloads, kernel->workload);
+    const km_workload *workload = km_find_workload(&suite->catalog, kernel->workload);
     if (!workload)
         return KM_FAIL(error, KM_ERROR,
                        "%s needs the workload '%s'; add the folder of the plugin that brings it to "
@@ -95,13 +90,20 @@ static km_status find_plugin(struct suite *suite, const char *path, km_error *er
     km_survey(suite->arena, &(km_environment){.plugin_folders = {&path, 1}}, &(km_config){0},
               &suite->catalog, &notices);
     suite->plugin = suite->catalog.plugins.items;
-    return suite->plugin->loaded ? KM_OK : KM_FAIL(error, KM_ERROR, "%s", suite->plugin->reason);
+    if (!suite->plugin->loaded)
+        return KM_FAIL(error, KM_ERROR, "%s", suite->plugin->reason);
+    if (suite->request->observer.notice)
+        suite->request->observer.notice(
+            suite->request->observer.context,
+            km_format(suite->arena, "%s is built for ABI %s, and its descriptor is whole",
+                      suite->plugin->name, km_json_get(suite->plugin->record, "abi")));
+    return KM_OK;
 }
 
 static km_status write_config(struct suite *suite, const km_node **root, km_error *error)
 {
     static const char *const settings[][2] = {
-        {"devices", "all"}, {"rounds", "1"}, {"max_time", "0s"}};
+        {"devices", "all"}, {"rounds", "1"}, {"max_time", "0s"}, {"roofline", "false"}};
     const char *path = km_path_real(suite->arena, suite->request->path);
     KM_TRY(find_plugin(suite, path, error));
     suite->experiments = km_node_new(suite->arena, KM_LIST_NODE, suite->place);

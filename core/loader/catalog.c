@@ -64,6 +64,7 @@ km_known_plugin km_known_plugin_new(km_arena *arena, const char *path, const jso
                       : km_copy_n(arena, file, strlen(file) - (km_ends_with(file, ".so") ? 3 : 0));
     km_json_set_text(plugin.record, "path", path);
     km_json_set_text(plugin.record, "status", km_status_name(KM_OK));
+    km_json_set_text(plugin.record, "abi", km_json_get(descriptor, "abi"));
     km_json_set_text(plugin.record, "compiler", plugin.declared->compiler);
     km_json_set_text(plugin.record, "flags", plugin.declared->flags);
     km_json_set(plugin.record, "variables",

@@ -16,6 +16,7 @@ typedef struct km_known_plugin {
     const char *path;          /* "" if it was not built */
     const km_plugin *declared; /* without functions; never NULL */
     bool loaded;               /* else `declared` has at most its kernels' names */
+    bool surveyed;             /* for its devices */
     km_status status;          /* KM_OK if it can run, or was not asked */
     const char *reason;
     const char *usual_kind; /* of device, for rows that have none */

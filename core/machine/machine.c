@@ -44,12 +44,6 @@ static struct utsname system_names(void)
     return names;
 }
 
-const char *km_host_name(km_arena *arena)
-{
-    const struct utsname names = system_names();
-    return km_copy(arena, names.nodename);
-}
-
 const char *km_cpu_name(km_arena *arena)
 {
     const char *model = field(arena, "/proc/cpuinfo", "model name");

@@ -5,7 +5,6 @@
 
 #include <stdbool.h>
 
-const char *km_host_name(km_arena *arena);
 const char *km_cpu_name(km_arena *arena);
 json_t *km_machine_facts(void);
 

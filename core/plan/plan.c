@@ -14,6 +14,12 @@ const km_known_plugin *km_provider_of(const km_catalog *catalog, const char *wor
     return NULL;
 }
 
+const km_workload *km_find_workload(const km_catalog *catalog, const char *name)
+{
+    const km_known_plugin *provider = km_provider_of(catalog, name);
+    return km_workload_named(provider ? provider->declared->workloads : km_builtin_workloads, name);
+}
+
 static km_status find_workload(km_planning *planning, km_error *error)
 {
     const km_node *name = planning->experiment->workload;
@@ -74,15 +80,17 @@ static void add_input(km_planning *planning, km_planned_input input, json_t *pla
     km_plan *plan = planning->plan;
     const char *key = km_format(arena, "%s\n%s\n%s", input.workload->name, input.values,
                                 *input.path ? km_path_real(arena, input.path) : input.identity);
-    const double place = km_json_number(places, key, -1);
-    if (place < 0) {
-        json_object_set_new_nocheck(places, key, json_integer((json_int_t)plan->inputs.count));
+    const size_t place = km_number_of(places, key);
+    input.breadth =
+        (double)(KM_MAX(planning->experiment->kernels.count, 1) * planning->precisions.count *
+                 planning->caches.count * planning->experiment->environments.count);
+    if (place == plan->listed.count) {
         input.targets = planning->targets;
         plan->case_count += input.targets.count;
-        KM_APPEND(arena, plan->inputs, input);
+        KM_APPEND(arena, plan->listed, input);
         return;
     }
-    km_planned_input *earlier = &plan->inputs.items[(size_t)place];
+    km_planned_input *earlier = &plan->listed.items[place];
     if (!km_equal(earlier->name, input.name))
         km_add_once(arena, &plan->notices,
                     km_format(arena, "%s is the same input as %s, and is measured once", input.name,
@@ -90,6 +98,7 @@ static void add_input(km_planning *planning, km_planned_input input, json_t *pla
     if (earlier->targets.items == planning->targets.items)
         return;
     km_targets all = {0};
+    earlier->breadth += input.breadth;
     KM_EACH(target, earlier->targets)
         KM_APPEND(arena, all, *target);
     KM_EACH(target, planning->targets)
@@ -114,7 +123,7 @@ static km_status plan_experiment(km_planning *planning, json_t *places, km_error
     km_planned_inputs inputs = {0};
     KM_EACH(node, experiment->inputs) {
         KM_TRY(km_expand_input(arena, planning->workload, *node, &inputs, error));
-        if (planning->plan->inputs.count + inputs.count > KM_MOST_VARIANTS ||
+        if (planning->plan->listed.count + inputs.count > KM_MOST_VARIANTS ||
             planning->plan->case_count +
                     inputs.count * planning->values.count * planning->targets.count >
                 KM_MOST_CASES)
@@ -124,8 +133,7 @@ static km_status plan_experiment(km_planning *planning, json_t *places, km_error
     KM_EACH(input, inputs)
         KM_EACH(values, planning->values) {
             input->values = *values;
-            if (planning->targets.count)
-                add_input(planning, *input, places);
+            add_input(planning, *input, places);
         }
     km_resolved_add_experiment(planning, inputs);
     return KM_OK;
@@ -148,6 +156,9 @@ km_status km_plan_build(km_arena *arena, const km_config *config, const km_catal
         json_decref(planning.target_keys);
     }
     json_decref(places);
-    km_distinguish_names(arena, plan->inputs);
+    km_distinguish_names(arena, plan->listed);
+    KM_EACH(input, plan->listed)
+        if (input->targets.count)
+            KM_APPEND(arena, plan->inputs, *input);
     return status;
 }

@@ -36,6 +36,8 @@ static void dump_effort(km_arena *arena, km_effort effort, json_t *json)
     km_json_set_text(json, "min_time", km_format(arena, "%gs", effort.min_time_s));
     km_json_set_text(json, "max_time", km_format(arena, "%gs", effort.max_time_s));
     km_json_set_text(json, "timeout", km_format(arena, "%gs", effort.timeout_s));
+    km_json_set(json, "roofline", json_boolean(effort.roofline));
+    km_json_set(json, "energy", json_boolean(effort.energy));
 }
 
 void km_resolved_add_experiment(const km_planning *planning, km_planned_inputs inputs)

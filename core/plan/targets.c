@@ -24,6 +24,11 @@ const char *km_case_id(km_arena *arena, const km_planned_input *input, const cha
                                             identity, input->values, target->key)));
 }
 
+double km_least_rounds(const km_target *target)
+{
+    return target->effort.rounds ? target->effort.rounds : KM_LEAST_AUTO_ROUNDS;
+}
+
 bool km_has_target(km_targets targets, const km_target *target)
 {
     KM_EACH(other, targets)

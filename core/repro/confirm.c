@@ -40,17 +40,13 @@ static km_status plan(km_campaign *campaign, json_t *config, km_error *error)
 
 static json_t *environment_recipe(km_arena *arena, km_side side)
 {
-    km_strings files = {0}, patterns = {0};
+    km_strings files = {0};
     const char *name = NULL;
     const json_t *plugin = NULL;
-    json_object_foreach(json_object_get(side.environment, "plugins"), name, plugin) {
-        const km_strings own = km_json_get_strings(arena, plugin, "variables");
-        KM_EACH(pattern, own)
-            KM_APPEND(arena, patterns, *pattern);
+    json_object_foreach(json_object_get(side.environment, "plugins"), name, plugin)
         if (km_equal(km_json_get(plugin, "status"), "ok"))
             KM_APPEND(arena, files, km_json_get(plugin, "path"));
-    }
-    json_t *present = km_steering_variables(patterns, (km_strings){0});
+    json_t *present = km_steering_variables(km_side_patterns(arena, side), (km_strings){0});
     json_t *recipe = json_pack("{soso}", "env", km_variables_recipe(side, present), "plugins",
                                km_json_strings(files));
     json_decref(present);

@@ -56,7 +56,8 @@ json_t *km_case_recipe(const km_run *run, const km_row *row)
     static const char *const columns[] = {"workload", "values", "precision", "cache", NULL},
                              *const times[] = {"min_time", "max_time", "timeout", NULL};
     km_arena arena = {0};
-    json_t *recipe = json_pack("{s[o]}", "kernels", kernel_recipe(&arena, row));
+    json_t *recipe =
+        json_pack("{s[o]sb}", "kernels", kernel_recipe(&arena, row), "roofline", false);
     KM_EACH_LISTED(column, columns)
         if (*km_row_text(row, km_row_column_named(*column)))
             km_json_set_text(recipe, *column, km_row_text(row, km_row_column_named(*column)));

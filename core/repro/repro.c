@@ -170,14 +170,9 @@ static km_status add_expected(km_repro *repro, int side, km_error *error)
         if (km_row_columns[i].type == KM_TEXT_CELL)
             (void)km_row_set(&row, &km_row_columns[i],
                              km_scrub_text(repro->arena, km_row_text(&row, &km_row_columns[i])));
-    km_run_writer writer;
-    km_status status = km_run_create(
-        &writer, km_path(repro->arena, repro->folder, side_names[side]), run->extra_columns, error);
-    if (status == KM_OK) {
-        km_run_add_row(&writer, &row);
-        status = km_run_save(&writer, record, error);
-    }
-    km_run_close(&writer);
+    const km_status status = km_run_write(
+        &(km_run){.record = record, .extra_columns = run->extra_columns, .rows = {&row, 1}},
+        km_path(repro->arena, repro->folder, side_names[side]), error);
     json_decref(record);
     return status;
 }

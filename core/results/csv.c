@@ -17,14 +17,14 @@ static bool looks_like_formula(const char *text)
 void km_csv_write_text(FILE *file, const char *text)
 {
     const bool quoted = strpbrk(text, ",;\"\t\r\n") != NULL;
-    (void)fputs(quoted ? "\"" : "", file);
-    (void)fputs(looks_like_formula(text) ? "'" : "", file);
+    (void)fputs_unlocked(quoted ? "\"" : "", file);
+    (void)fputs_unlocked(looks_like_formula(text) ? "'" : "", file);
     for (; *text; text++) {
         if (*text == '"')
-            (void)putc('"', file);
-        (void)putc(*text, file);
+            (void)putc_unlocked('"', file);
+        (void)putc_unlocked(*text, file);
     }
-    (void)fputs(quoted ? "\"" : "", file);
+    (void)fputs_unlocked(quoted ? "\"" : "", file);
 }
 
 void km_csv_write_number(FILE *file, double number)
@@ -36,13 +36,13 @@ void km_csv_write_number(FILE *file, double number)
 
 void km_csv_end_record(FILE *file)
 {
-    (void)fputs("\r\n", file);
+    (void)fputs_unlocked("\r\n", file);
 }
 
 void km_csv_write_record(FILE *file, km_strings cells)
 {
     KM_EACH(cell, cells) {
-        (void)fputs(cell == cells.items ? "" : ",", file);
+        (void)fputs_unlocked(cell == cells.items ? "" : ",", file);
         km_csv_write_text(file, *cell);
     }
     km_csv_end_record(file);
@@ -64,21 +64,47 @@ static km_status unquote(km_csv_reader *reader, km_error *error)
     return KM_OK;
 }
 
-/* Gives the character that ended the cell: a comma, a newline, or a NUL at the end of the text. */
-static km_status read_cell(km_csv_reader *reader, const char **cell, char *ending, km_error *error)
+km_status km_csv_sniff(km_csv_reader *reader, km_error *error)
+{
+    if (km_starts_with(reader->at, "\xff\xfe") || km_starts_with(reader->at, "\xfe\xff"))
+        return KM_FAIL(error, KM_BAD_INPUT, "the file is in UTF-16; save it as CSV in UTF-8");
+    if (km_starts_with(reader->at, "PK\x03\x04"))
+        return KM_FAIL(error, KM_BAD_INPUT, "the file is a workbook; save it as CSV in UTF-8");
+    reader->at += km_starts_with(reader->at, "\xef\xbb\xbf") ? 3 : 0;
+    const char *first = strpbrk(reader->at, ",;\t");
+    reader->separator = (char)(first ? *first : ',');
+    reader->at += km_starts_with(reader->at, "sep=") ? strcspn(reader->at, "\r\n") : 0;
+    return KM_OK;
+}
+
+size_t km_csv_whole_length(const char *text, size_t length)
+{
+    size_t whole = 0;
+    bool quoted = false;
+    for (size_t i = 0; i < length && text[i]; i++) {
+        quoted ^= text[i] == '"';
+        whole = text[i] == '\n' && !quoted ? i + 1 : whole;
+    }
+    return whole;
+}
+
+/* `more` tells whether the record goes on. */
+static km_status read_cell(km_csv_reader *reader, const char **cell, bool *more, km_error *error)
 {
     *cell = reader->at;
-    if (*reader->at == '"')
+    const bool quoted = *reader->at == '"';
+    if (quoted)
         KM_TRY(unquote(reader, error));
-    else
-        reader->at += strcspn(reader->at, ",\r\n");
+    while (!quoted && *reader->at && *reader->at != reader->separator && *reader->at != '\r' &&
+           *reader->at != '\n')
+        reader->at++;
     if (reader->at[0] == '\r' && reader->at[1] == '\n')
         *reader->at++ = '\0';
-    *ending = *reader->at;
+    *more = *reader->at == reader->separator;
     if (reader->at < reader->last) {
-        if (*ending != ',' && *ending != '\n')
+        if (!*more && *reader->at != '\n' && *reader->at != '\r')
             return KM_FAIL(error, KM_BAD_INPUT,
-                           "a cell is followed by neither a comma nor a line end");
+                           "a cell is followed by neither a separator nor a line end");
         *reader->at++ = '\0';
     }
     *cell += **cell == '\'' && looks_like_formula(*cell);
@@ -92,10 +118,10 @@ km_status km_csv_read_record(km_csv_reader *reader, const char **cells, size_t r
         reader->lines_read += *reader->at == '\n';
     reader->line = ++reader->lines_read;
     *count = 0;
-    for (char ending = reader->at < reader->last ? ',' : '\0'; ending == ','; ++*count) {
+    for (bool more = reader->at < reader->last; more; ++*count) {
         if (*count == room)
             return KM_FAIL(error, KM_BAD_INPUT, "the line has more than %zu cells", room);
-        KM_TRY(read_cell(reader, &cells[*count], &ending, error));
+        KM_TRY(read_cell(reader, &cells[*count], &more, error));
     }
     return KM_OK;
 }

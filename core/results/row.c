@@ -57,6 +57,11 @@ const char *km_row_text(const km_row *row, const km_row_column *column)
                                           : *(const char **)cell_of(row, column);
 }
 
+double km_row_number(const km_row *row, const km_row_column *column)
+{
+    return *(double *)cell_of(row, column);
+}
+
 bool km_row_set(km_row *row, const km_row_column *column, const char *cell)
 {
     if (column->type == KM_STATUS_CELL)
@@ -86,16 +91,49 @@ void km_row_write(FILE *file, const km_row *row, size_t extra_count)
 {
     km_arena arena = {0};
     for (size_t i = 0; i < km_row_column_count + extra_count; i++) {
-        (void)fputs(i ? "," : "", file);
+        (void)fputs_unlocked(i ? "," : "", file);
         if (i >= km_row_column_count)
             km_csv_write_text(file, row->extras[i - km_row_column_count]);
         else if (km_row_columns[i].type == KM_NUMBER_CELL)
-            km_csv_write_number(file, *(double *)cell_of(row, &km_row_columns[i]));
+            km_csv_write_number(file, km_row_number(row, &km_row_columns[i]));
         else
             km_csv_write_text(file, km_valid_utf8(&arena, km_row_text(row, &km_row_columns[i])));
     }
     km_csv_end_record(file);
     km_arena_free(&arena);
+}
+
+km_row km_row_copy(km_arena *arena, const km_row *row)
+{
+    km_row copy = *row;
+    copy.extras = NULL;
+    for (const km_row_column *column = km_row_columns;
+         column < km_row_columns + km_row_column_count; column++)
+        if (column->type == KM_TEXT_CELL)
+            (void)km_row_set(&copy, column, km_copy(arena, km_row_text(row, column)));
+    return copy;
+}
+
+bool km_row_has_flag(const km_row *row, const char *flag)
+{
+    const size_t length = strlen(flag);
+    for (const char *at = row->flags; (at = strstr(at, flag)); at += length)
+        if ((at == row->flags || at[-1] == ' ') && (!at[length] || at[length] == ' '))
+            return true;
+    return false;
+}
+
+const char *km_case_key(km_arena *arena, const char *case_id, const char *environment)
+{
+    return km_join(arena, (km_strings){(const char *[]){case_id, environment}, 2}, "\n");
+}
+
+const char *km_row_input_key(km_arena *arena, const km_row *row)
+{
+    return km_valid_utf8(
+        arena,
+        km_join(arena, (km_strings){(const char *[]){row->workload, row->input, row->values}, 3},
+                "\n"));
 }
 
 const char *km_row_kernel_label(km_arena *arena, const km_row *row)

@@ -36,11 +36,25 @@ const km_row_column *km_row_column_named(const char *name);
 km_row km_row_empty(void);
 /* The cell of a text or status column. */
 const char *km_row_text(const km_row *row, const km_row_column *column);
+double km_row_number(const km_row *row, const km_row_column *column);
 /* Keeps `cell`. Returns false if it is not of the column's type. */
 bool km_row_set(km_row *row, const km_row_column *column, const char *cell);
 
 void km_row_write_header(FILE *file, km_strings extra_columns);
 void km_row_write(FILE *file, const km_row *row, size_t extra_count);
+
+/* A copy that has its own texts, and no extra cells. */
+km_row km_row_copy(km_arena *arena, const km_row *row);
+
+/* The case is due more rounds. */
+#define KM_INTERRUPTED "interrupted"
+/* The input failed for lack of scratch space, so a resumed run tries it again. */
+#define KM_NO_SPACE "no_space"
+bool km_row_has_flag(const km_row *row, const char *flag);
+
+/* What a run has one row for, and what the rows of one input share. */
+const char *km_case_key(km_arena *arena, const char *case_id, const char *environment);
+const char *km_row_input_key(km_arena *arena, const km_row *row);
 
 /* "plugin/kernel", followed by the options if there are any. */
 const char *km_row_kernel_label(km_arena *arena, const km_row *row);

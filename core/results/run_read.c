@@ -3,11 +3,13 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/number.h"
 #include "base/text.h"
 #include "results/csv.h"
 
-enum { MOST_COLUMNS = 1024 };
+#include <math.h>
 
+enum { MOST_COLUMNS = 1024 };
 static const size_t most_file_bytes = (size_t)4 << 30;
 
 struct table {
@@ -15,7 +17,7 @@ struct table {
     km_csv_reader reader;
     size_t width;
     const char *names[MOST_COLUMNS], *cells[MOST_COLUMNS];
-    const km_row_column *columns[MOST_COLUMNS]; /* NULL for an extra one */
+    const km_row_column *columns[MOST_COLUMNS]; /* NULL for an extra one, or one without a name */
 };
 
 static km_status read_header(struct table *table, km_error *error)
@@ -23,11 +25,11 @@ static km_status read_header(struct table *table, km_error *error)
     static const char *const required[] = {"case_id", "status", "time_us", NULL};
     KM_TRY(km_csv_read_record(&table->reader, table->names, MOST_COLUMNS, &table->width, error));
     for (size_t i = 0; i < table->width; i++) {
-        if (km_contains((km_strings){table->names, i}, table->names[i]))
-            return KM_FAIL(error, KM_BAD_INPUT, "the column '%.60s' appears twice",
-                           table->names[i]);
-        if (!(table->columns[i] = km_row_column_named(table->names[i])))
-            KM_APPEND(&table->run->arena, table->run->extra_columns, table->names[i]);
+        const char *name = table->names[i];
+        if (*name && km_contains((km_strings){table->names, i}, name))
+            return KM_FAIL(error, KM_BAD_INPUT, "the column '%.60s' appears twice", name);
+        if (*name && !(table->columns[i] = km_row_column_named(name)))
+            KM_APPEND(&table->run->arena, table->run->extra_columns, name);
     }
     KM_EACH_LISTED(name, required)
         if (!km_contains((km_strings){table->names, table->width}, *name))
@@ -36,31 +38,72 @@ static km_status read_header(struct table *table, km_error *error)
     return KM_OK;
 }
 
+/* Where a spreadsheet puts something else between the cells, it has a comma in its numbers. */
+static const char *cell_at(const struct table *table, size_t index)
+{
+    const km_row_column *column = table->columns[index];
+    const char *cell = table->cells[index];
+    double number = 0;
+    if (table->reader.separator == ',' || !strchr(cell, ',') ||
+        (column && column->type != KM_NUMBER_CELL && !km_starts_with(column->name, "round_")))
+        return cell;
+    char *with_point = km_copy(&table->run->arena, cell);
+    *strchr(with_point, ',') = '.';
+    return km_parse_number(with_point, &number) ? with_point : cell;
+}
+
+/* A spreadsheet that takes the point for a separator of thousands changes a time beyond any noise.
+ */
+static km_status check_time(const km_row *row, km_error *error)
+{
+    const char *rounds = row->round_times_us;
+    double first = row->time_us;
+    if (!(row->time_us >= 0))
+        return KM_FAIL(error, KM_BAD_INPUT, "the case is ok but has no time_us");
+    (void)km_scan_double(rounds, rounds + strlen(rounds), &first);
+    if (row->time_us == rint(row->time_us) && row->time_us > 500 * first && first > 0)
+        return KM_FAIL(error, KM_BAD_INPUT,
+                       "time_us is %.0f, but its first round took %g; did a spreadsheet drop the "
+                       "decimal point?",
+                       row->time_us, first);
+    return KM_OK;
+}
+
 static km_status add_row(struct table *table, km_row row, km_error *error)
 {
     km_run *run = table->run;
     const char **extra = row.extras = KM_NEW(&run->arena, const char *, run->extra_columns.count);
     for (size_t i = 0; i < table->width; i++)
-        if (!table->columns[i])
-            *extra++ = table->cells[i];
-        else if (!km_row_set(&row, table->columns[i], table->cells[i]))
+        if (!table->columns[i] && *table->names[i])
+            *extra++ = cell_at(table, i);
+        else if (table->columns[i] && !km_row_set(&row, table->columns[i], cell_at(table, i)))
             return KM_FAIL(error, KM_BAD_INPUT,
                            "'%.60s' cannot be a %s; did a spreadsheet rewrite the file?",
                            table->cells[i], table->names[i]);
-    if (row.status == KM_OK && !(row.time_us >= 0))
-        return KM_FAIL(error, KM_BAD_INPUT, "the case is ok but has no time_us");
-    KM_APPEND(&run->arena, run->rows, row);
+    if (row.status == KM_OK)
+        KM_TRY(check_time(&row, error));
+    run->rows.items[run->rows.count++] = row;
     return KM_OK;
+}
+
+static bool is_blank(const struct table *table, size_t count)
+{
+    while (count && !*table->cells[count - 1])
+        count--;
+    return !count;
 }
 
 static km_status read_table(struct table *table, km_error *error)
 {
     const km_row empty = km_row_empty();
+    KM_TRY(km_csv_sniff(&table->reader, error));
     KM_TRY(read_header(table, error));
     for (size_t count = 0;;) {
         KM_TRY(km_csv_read_record(&table->reader, table->cells, MOST_COLUMNS, &count, error));
         if (!count)
             return KM_OK;
+        if (is_blank(table, count))
+            continue;
         if (count != table->width)
             return KM_FAIL(error, KM_BAD_INPUT,
                            "the row has %zu cells and the header %zu; was the file cut short?",
@@ -69,20 +112,29 @@ static km_status read_table(struct table *table, km_error *error)
     }
 }
 
+/* An upper bound. */
+static size_t count_lines(const char *text, size_t length)
+{
+    size_t lines = 1;
+    for (size_t i = 1; i < length; i++)
+        lines += (text[i] == '\n' || text[i] == '\r') && text[i - 1] != '\n' && text[i - 1] != '\r';
+    return lines;
+}
+
 km_status km_run_parse_rows(km_run *run, const char *name, char *text, size_t length,
                             km_error *error)
 {
     struct table *table = KM_NEW(&run->arena, struct table, 1);
     table->run = run;
-    table->reader.at = text + (km_starts_with(text, "\xef\xbb\xbf") ? 3 : 0);
-    table->reader.last = text + length;
+    table->reader = (km_csv_reader){.at = text, .last = text + length, .line = 1};
+    run->rows.items = km_list_reserve(&run->arena, count_lines(text, length), sizeof(km_row));
     const km_status status = read_table(table, error);
     return km_at(km_format(&run->arena, "%s:%zu", name, table->reader.line), status, error);
 }
 
 static km_status read_record(km_run *run, km_error *error)
 {
-    const char *path = km_path(&run->arena, run->folder, "run.json");
+    const char *path = km_path(&run->arena, run->folder, KM_RECORD_FILE);
     if (!km_exists(path))
         return KM_FAIL(error, KM_ERROR, "'%s' is not a result folder: %s", run->folder,
                        km_exists(run->folder) ? "it has no run.json" : "it does not exist");
@@ -101,28 +153,48 @@ static km_status read_record(km_run *run, km_error *error)
     return KM_OK;
 }
 
-km_status km_run_read(const char *folder, km_run *run, km_error *error)
+/* A run that was killed in its first moment has no rows yet. */
+static km_status read_results(km_run *run, km_error *error)
 {
-    *run = (km_run){.folder = folder};
-    KM_TRY(read_record(run, error));
-    const char *path = km_path(&run->arena, folder, "results.csv");
+    const char *path = km_path(&run->arena, run->folder, KM_RESULTS_FILE);
     char *text = NULL;
     size_t length = 0;
+    if (!km_exists(path) && !km_run_is_complete(run) &&
+        !json_array_size(json_object_get(run->record, "inputs")))
+        return KM_OK;
     KM_TRY(km_file_read(&run->arena, path, most_file_bytes, &text, &length, error));
     return km_run_parse_rows(run, path, text, length, error);
 }
 
-void km_run_free(km_run *run)
+/* A kill may have cut the last row short. */
+static km_status add_pending(km_run *run, const char *path, char *text, size_t length,
+                             km_error *error)
 {
-    json_decref(run->record);
-    km_arena_free(&run->arena);
-    *run = (km_run){0};
+    km_run pending = {0};
+    if (!(length = km_csv_whole_length(text, length)))
+        return KM_OK;
+    text[length] = '\0';
+    const km_status status = km_run_parse_rows(&pending, path, text, length, error);
+    KM_EACH(row, pending.rows)
+        row->extras = memcpy(KM_NEW(&run->arena, const char *, pending.extra_columns.count),
+                             row->extras, pending.extra_columns.count * sizeof *row->extras);
+    km_run_append(run, &pending);
+    km_run_free(&pending);
+    km_run_settle(run);
+    return status;
 }
 
-const char *km_run_extra(const km_run *run, const km_row *row, const char *name)
+/* The pending rows are read first, since a live runner may move them into results.csv meanwhile. */
+km_status km_run_read(const char *folder, km_run *run, km_error *error)
 {
-    for (size_t i = 0; i < run->extra_columns.count; i++)
-        if (km_equal(run->extra_columns.items[i], name))
-            return row->extras[i];
-    return "";
+    *run = (km_run){.folder = folder};
+    KM_TRY(read_record(run, error));
+    const char *path = km_path(&run->arena, folder, KM_PENDING_FILE);
+    char *text = NULL;
+    size_t length = 0;
+    if (km_file_read(&run->arena, path, most_file_bytes, &text, &length, error) != KM_OK &&
+        km_exists(path))
+        return KM_ERROR;
+    KM_TRY(read_results(run, error));
+    return add_pending(run, path, text, length, error);
 }

@@ -1,18 +1,12 @@
-/* Writes a result folder. */
+/* Writes the whole files of a result folder. */
 #include "results/run.h"
 
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "results/csv.h"
 
 #include <ctype.h>
-
-enum { MOST_LOG_BYTES = 16 << 20 };
-
-static const char *const sample_columns[] = {"case_id",    "environment", "round",   "sample",
-                                             "iterations", "time_us",     "wall_us", NULL};
 
 const char *km_dated_folder(km_arena *arena, const char *name)
 {
@@ -43,78 +37,40 @@ km_status km_run_check_new(const char *folder, km_error *error)
                  : KM_OK;
 }
 
-/* Of two runners that start on one folder, only one can create a file. */
-static km_status create_file(const char *folder, const char *name, FILE **file, km_error *error)
+km_status km_run_write_record(const json_t *record, const char *folder, km_error *error)
 {
     km_arena arena = {0};
-    const char *path = km_path(&arena, folder, name);
-    *file = fopen(path, "wxe");
-    const km_status status = *file ? KM_OK : KM_FAIL_ERRNO(error, "create", path);
+    const km_status status =
+        km_file_commit(km_path(&arena, folder, KM_RECORD_FILE), km_json_write, record, error);
     km_arena_free(&arena);
     return status;
 }
 
-km_status km_run_create(km_run_writer *writer, const char *folder, km_strings extra_columns,
-                        km_error *error)
+static km_status write_rows(FILE *file, const void *content, km_error *error)
 {
-    *writer = (km_run_writer){.folder = folder, .extra_count = extra_columns.count};
-    KM_TRY(km_run_check_new(folder, error));
-    KM_TRY(km_make_folders(folder, error));
-    KM_TRY(create_file(folder, "results.csv", &writer->results, error));
-    KM_TRY(create_file(folder, "samples.csv", &writer->samples, error));
-    km_row_write_header(writer->results, extra_columns);
-    km_csv_write_record(writer->samples, km_strings_of(sample_columns));
+    (void)error;
+    const km_run *run = content;
+    km_row_write_header(file, run->extra_columns);
+    KM_EACH(row, run->rows)
+        km_row_write(file, row, run->extra_columns.count);
     return KM_OK;
 }
 
-void km_run_add_row(km_run_writer *writer, const km_row *row)
-{
-    km_row_write(writer->results, row, writer->extra_count);
-    (void)fflush(writer->results);
-}
-
-void km_run_add_sample(km_run_writer *writer, const char *case_id, const char *environment,
-                       size_t round, size_t index, km_sample sample)
-{
-    (void)fprintf(writer->samples, "%s,", case_id);
-    km_csv_write_text(writer->samples, environment);
-    (void)fprintf(writer->samples, ",%zu,%zu,%.0f,%.6g,%.6g", round, index, sample.iterations,
-                  sample.time_us, sample.wall_us);
-    km_csv_end_record(writer->samples);
-}
-
-void km_run_add_log(km_run_writer *writer, const char *heading, const char *printed)
-{
-    km_error ignored = KM_NO_ERROR;
-    if (!*printed || (!writer->log &&
-                      create_file(writer->folder, "worker.log", &writer->log, &ignored) != KM_OK))
-        return;
-    if (ftell(writer->log) < MOST_LOG_BYTES)
-        (void)fprintf(writer->log, "== %s\n%s%s", heading, printed,
-                      km_ends_with(printed, "\n") ? "" : "\n");
-    (void)fflush(writer->log);
-}
-
-km_status km_run_save(km_run_writer *writer, const json_t *record, km_error *error)
+km_status km_run_write_rows(const km_run *run, const char *folder, km_error *error)
 {
     km_arena arena = {0};
     km_status status =
-        km_file_flush(writer->results, km_path(&arena, writer->folder, "results.csv"), error);
+        km_file_commit(km_path(&arena, folder, KM_RESULTS_FILE), write_rows, run, error);
     if (status == KM_OK)
-        status =
-            km_file_flush(writer->samples, km_path(&arena, writer->folder, "samples.csv"), error);
-    if (status == KM_OK)
-        status = km_file_replace(km_path(&arena, writer->folder, "run.json"), km_json_write, record,
-                                 error);
+        status = km_remove(km_path(&arena, folder, KM_PENDING_FILE), error);
     km_arena_free(&arena);
     return status;
 }
 
-void km_run_close(km_run_writer *writer)
+km_status km_run_write(const km_run *run, const char *folder, km_error *error)
 {
-    FILE *files[] = {writer->results, writer->samples, writer->log};
-    for (size_t i = 0; i < KM_COUNT(files); i++)
-        if (files[i])
-            (void)fclose(files[i]);
-    *writer = (km_run_writer){0};
+    KM_TRY(km_run_check_new(folder, error));
+    KM_TRY(km_make_folders(folder, error));
+    KM_TRY(km_run_write_rows(run, folder, error));
+    return km_run_write_record(run->record, folder, error);
 }

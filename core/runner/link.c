@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "worker/worker.h"
 
 #include <stdlib.h>
 
@@ -44,11 +45,9 @@ static km_status exchange(km_link *link, const char *request, double timeout_s, 
     link->printed = km_process_take_printed(&link->process, &link->arena);
     if (status != KM_OK)
         return explain_loss(link, status, timeout_s, doing, error);
-    if (!(link->reply = json_loads(line, 0, NULL)))
-        return KM_FAIL(error, KM_ERROR, "the worker's answer was garbled %s", doing);
-    if (link->libraries)
-        json_object_update(link->libraries, json_object_get(link->reply, "libraries"));
-    return km_json_get_status(link->reply, error);
+    link->reply = json_loads(line, 0, NULL);
+    return link->reply ? KM_OK
+                       : KM_FAIL(error, KM_ERROR, "the worker's answer was garbled %s", doing);
 }
 
 km_status km_link_ask(km_link *link, json_t *request, double timeout_s, const char *doing,
@@ -56,14 +55,26 @@ km_status km_link_ask(km_link *link, json_t *request, double timeout_s, const ch
 {
     forget_reply(link);
     char *line = json_dumps(request, JSON_COMPACT);
-    json_decref(request);
-    const km_status status = line ? exchange(link, line, timeout_s, doing, error)
-                                  : KM_FAIL(error, KM_ERROR, "cannot write a request");
+    km_status status = line ? KM_OK : KM_FAIL(error, KM_ERROR, "cannot write a request");
+    if (link->in_process)
+        link->reply = km_worker_answer(request, link->store);
+    else if (line)
+        status = exchange(link, line, timeout_s, doing, error);
     free(line);
+    json_decref(request);
+    if (link->libraries)
+        json_object_update(link->libraries, json_object_get(link->reply, "libraries"));
+    if (status == KM_OK)
+        status = km_json_get_status(link->reply, error);
     /* Whatever went wrong may have left the process in a state that would harm the next case. */
     if (status != KM_OK && status != KM_UNSUPPORTED)
         km_process_end(&link->process);
     return status;
+}
+
+bool km_link_may_retry(const km_link *link)
+{
+    return link->process.stopped && !km_interrupt();
 }
 
 void km_link_end(km_link *link)

@@ -19,7 +19,8 @@ json_t *km_input_request(const km_campaign *campaign, const char *job,
                      km_json_path(provider ? provider->path : ""));
 }
 
-static km_status ask_worker(km_input_batch *batch, km_prepared *prepared, km_error *error)
+static km_status ask_worker(km_input_batch *batch, km_prepared *prepared, bool may_retry,
+                            km_error *error)
 {
     const km_planned_input *input = prepared->input;
     const size_t environment = input->targets.items[0]->environment;
@@ -30,7 +31,9 @@ static km_status ask_worker(km_input_batch *batch, km_prepared *prepared, km_err
         timeout_s = fmax(timeout_s, 30 * (*target)->effort.timeout_s);
     }
     KM_TRY(km_fetch_input(input, batch->campaign->observer, error));
-    KM_TRY(km_scratch_open(&prepared->store, error));
+    km_campaign_note(batch->campaign, km_scratch_open(&prepared->store, error), error);
+    if (prepared->store < 0)
+        return KM_ERROR;
     json_t *request = km_input_request(batch->campaign, "prepare", input, environment);
     km_json_set(request, "path", km_json_path(input->path));
     km_json_set_text(request, "generator", input->generator);
@@ -43,9 +46,13 @@ static km_status ask_worker(km_input_batch *batch, km_prepared *prepared, km_err
         km_link_ask(&link, request, timeout_s + (double)km_file_bytes(input->path) / 1e6,
                     "while preparing the input", error);
     prepared->reply = json_incref(link.reply);
-    km_campaign_log(batch->campaign, input->name, link.printed);
+    km_journal_add_log(&batch->campaign->journal, input->name, link.printed);
     km_link_end(&link);
-    return status;
+    if (!may_retry || !km_link_may_retry(&link))
+        return status;
+    km_scratch_close(prepared->store);
+    prepared->store = -1;
+    return ask_worker(batch, prepared, false, error);
 }
 
 /* An input that could not be read has only its name to go by. */
@@ -88,49 +95,90 @@ static km_targets fresh_targets(km_input_batch *batch, const km_planned_input *i
     return targets;
 }
 
+const char *km_target_key(const km_campaign *campaign, km_arena *arena, const char *id,
+                          const km_target *target)
+{
+    return km_case_key(arena, id, campaign->config.environments.items[target->environment].name);
+}
+
+/* Takes up what an earlier run has of the case. Returns false if nothing is left to do, or if its
+ * rounds must not give way to the failure at hand. */
+static bool take_up(km_input_batch *batch, km_case_state *state)
+{
+    km_campaign *campaign = batch->campaign;
+    const char *key = km_target_key(campaign, &batch->arena, state->id, state->target);
+    const double index = km_json_number(campaign->earlier.unfinished, key, -1);
+    if (json_object_get(campaign->earlier.finished, key) || (index >= 0 && state->status != KM_OK))
+        return false;
+    if (index >= 0) {
+        km_case_restore(&batch->arena, state, &campaign->earlier.rows.items[(size_t)index]);
+        json_object_del(campaign->earlier.unfinished, key);
+    }
+    return true;
+}
+
 static void open_cases(km_input_batch *batch, km_prepared *prepared, const char *identity,
                        km_status status, const char *reason)
 {
     km_arena *arena = &batch->arena;
     const km_targets targets = fresh_targets(batch, prepared->input, identity);
     bool *needs = KM_NEW(arena, bool, targets.count);
-    json_t *firsts = json_object();
+    json_t *numbers = json_object();
     KM_EACH(listed, targets) {
         const km_target *target = *listed;
-        const char *id = km_case_id(arena, prepared->input, identity, target);
-        const double first = km_json_number(firsts, id, (double)prepared->cases.count);
-        km_json_set_number(firsts, id, first);
-        KM_APPEND(arena, prepared->cases,
-                  {.target = target,
-                   .prepared = prepared,
-                   .id = id,
-                   .status = status != KM_OK ? status : target->status,
-                   .reason = status != KM_OK ? reason : target->reason,
-                   .detail = "",
-                   .needs_more = &needs[(size_t)first]});
-        if (status != KM_OK && target->status == KM_OK)
-            batch->campaign->progress.expected -= km_least_rounds(target);
+        km_case_state state = {.target = target,
+                               .prepared = prepared,
+                               .id = km_case_id(arena, prepared->input, identity, target),
+                               .status = status != KM_OK ? status : target->status,
+                               .reason = status != KM_OK ? reason : target->reason,
+                               .energy_j = NAN,
+                               .detail = ""};
+        state.needs_more = &needs[km_number_of(numbers, state.id)];
+        const bool open = take_up(batch, &state);
+        if (open)
+            KM_APPEND(arena, prepared->cases, state);
+        if (target->status == KM_OK)
+            batch->campaign->progress.expected -=
+                open && status == KM_OK
+                    ? fmin((double)state.times_us.count, km_least_rounds(target))
+                    : km_least_rounds(target);
     }
-    json_decref(firsts);
+    json_decref(numbers);
 }
 
-void km_batch_add(km_input_batch *batch, const km_planned_input *input)
+/* A warning without a flag is not about this input. */
+static void tell_warnings(km_input_batch *batch, const km_prepared *prepared)
+{
+    const char *flag = NULL;
+    const json_t *warning = NULL;
+    json_object_foreach(json_object_get(prepared->reply, "warnings"), flag, warning) {
+        const char *sentence =
+            km_format(&batch->arena, "%s: %s", prepared->input->name, json_string_value(warning));
+        km_campaign_notice_once(batch->campaign, *flag ? sentence : json_string_value(warning),
+                                sentence);
+    }
+}
+
+bool km_batch_add(km_input_batch *batch, const km_planned_input *input)
 {
     km_error error = KM_NO_ERROR;
     km_prepared *prepared = KM_NEW(&batch->arena, km_prepared, 1);
     *prepared = (km_prepared){.input = input, .store = -1};
     KM_APPEND(&batch->arena, batch->inputs, prepared);
     km_campaign_show(batch->campaign, 0, input->name, "");
-    const km_status status = ask_worker(batch, prepared, &error);
-    if (km_interrupt())
-        return;
-    const char *flag = NULL, *identity = identity_of(&batch->arena, prepared);
-    const json_t *warning = NULL;
-    json_object_foreach(json_object_get(prepared->reply, "warnings"), flag, warning)
-        if (*flag || !batch->campaign->warned++) /* one without a flag is not about this input */
-            km_campaign_notice(batch->campaign, km_format(&batch->arena, "%s: %s", input->name,
-                                                          json_string_value(warning)));
-    batch->store_bytes += km_json_number(prepared->reply, "bytes", 0);
+    const km_status status = ask_worker(batch, prepared, true, &error);
+    if (status != KM_OK) {
+        km_scratch_close(prepared->store);
+        prepared->store = -1;
+    }
+    if (km_campaign_stops(batch->campaign) ||
+        (batch->store_bytes > 0 &&
+         json_object_get(json_object_get(prepared->reply, "warnings"), KM_NO_SPACE)))
+        return false;
+    const char *identity = identity_of(&batch->arena, prepared);
+    tell_warnings(batch, prepared);
+    batch->store_bytes += status == KM_OK ? km_json_number(prepared->reply, "bytes", 0) : 0;
     km_record_input(batch->campaign, input, identity);
     open_cases(batch, prepared, identity, status, km_copy(&batch->arena, error.message));
+    return true;
 }

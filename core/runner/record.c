@@ -1,12 +1,19 @@
 /* Builds run.json. */
 #include "runner/record.h"
 
+#include "base/cache.h"
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/text.h"
 #include "base/version.h"
+#include "compare/compare.h"
 #include "machine/machine.h"
+#include "runner/batch.h"
 #include "workloads/workloads.h"
+
+#include <inttypes.h>
+#include <math.h>
 
 static const char *now(km_arena *arena)
 {
@@ -27,6 +34,9 @@ static void add_workload(km_campaign *campaign, const km_workload *workload)
 {
     json_t *entry = km_json_child(km_json_child(campaign->record, "workloads"), workload->name);
     km_json_set_number(entry, "version", workload->version);
+    km_json_set_text(entry, "speed_column", workload->speed_column);
+    km_json_set_text(entry, "size_column", workload->size_column);
+    km_json_set_text(entry, "counting", workload->counting);
     add_columns(campaign, workload, km_json_child(entry, "columns"));
 }
 
@@ -64,28 +74,145 @@ void km_record_start(km_campaign *campaign, double seed)
     for (size_t i = 0; i < campaign->config.environments.count; i++)
         json_array_append_new(environments, describe_environment(campaign, i));
     km_json_set_number(campaign->plan.resolved, "seed", seed);
-    campaign->record =
-        json_pack("{si so ss sn sb s{ssssss} so so s[] sO}", "format_version", KM_FORMAT_VERSION,
-                  "name", km_json_text(campaign->config.name), "started", now(&campaign->arena),
-                  "finished", "complete", false, "kmeter", "version", km_version, "commit",
-                  km_commit, "compiler", km_compiler, "machine", km_machine_facts(), "environments",
-                  environments, "inputs", "config", campaign->plan.resolved);
+    campaign->record = json_pack(
+        "{si so ss sn sb s{ssssss} so so s[] s[] sO}", "format_version", KM_FORMAT_VERSION, "name",
+        km_json_text(campaign->config.name), "started", now(&campaign->arena), "finished",
+        "complete", false, "kmeter", "version", km_version, "commit", km_commit, "compiler",
+        km_compiler, "machine", km_machine_facts(), "environments", environments, "limits",
+        "inputs", "config", campaign->plan.resolved);
+    campaign->input_records = json_object();
+    campaign->start_s = km_now_s();
+    if (campaign->split)
+        km_json_set(campaign->record, "shard",
+                    json_pack("{sIsIss}", "index", (json_int_t)campaign->manner.shard.index,
+                              "count", (json_int_t)campaign->manner.shard.count, "split",
+                              campaign->split));
     KM_EACH_LISTED(workload, km_builtin_workloads)
         add_workload(campaign, *workload);
     KM_EACH(input, campaign->plan.inputs)
         add_workload(campaign, input->workload);
 }
 
-void km_record_input(km_campaign *campaign, const km_planned_input *input, const char *identity)
+static const char *key_of(km_arena *arena, const json_t *entry)
 {
+    return km_format(arena, "%s\n%s\n%s\n%s", km_json_get(entry, "workload"),
+                     km_json_get(entry, "values"), km_json_get(entry, "path"),
+                     km_json_get(entry, "generator"));
+}
+
+static json_t *describe_input(km_arena *arena, const km_planned_input *input)
+{
+    const char *stamp = km_file_stamp(arena, input->path);
     json_t *entry = json_object();
     km_json_set_text(entry, "name", input->name);
     km_json_set_text(entry, "workload", input->workload->name);
     km_json_set_text(entry, "values", input->values);
+    km_json_set_text(entry, *input->path ? "path" : "generator",
+                     *input->path ? km_path_real(arena, input->path) : input->identity);
+    if (stamp)
+        km_json_set_text(entry, "stamp", km_format(arena, "%016" PRIx64, km_hash_text(stamp)));
+    return entry;
+}
+
+const char *km_known_identity(const km_campaign *campaign, km_arena *arena,
+                              const km_planned_input *input)
+{
+    if (!*input->path)
+        return input->identity;
+    json_t *entry = describe_input(arena, input);
+    const json_t *known = json_object_get(campaign->input_records, key_of(arena, entry));
+    const bool same = json_equal(json_object_get(entry, "stamp"), json_object_get(known, "stamp"));
+    json_decref(entry);
+    return same ? km_json_get(known, "hash") : NULL;
+}
+
+void km_record_input(km_campaign *campaign, const km_planned_input *input, const char *identity)
+{
+    km_arena arena = {0};
+    json_t *entry = describe_input(&arena, input),
+           *known = json_object_get(campaign->input_records, key_of(&arena, entry));
+    const char *before = km_json_get(known, "hash");
+    if (*before && !km_equal(before, identity) && !strchr(before, ' ') && !strchr(identity, ' '))
+        km_campaign_notice(
+            campaign,
+            km_format(
+                &arena,
+                "%s has changed, so it is measured anew; its earlier rows stay, under other ids",
+                input->name));
     if (*input->path)
-        km_json_set_text(entry, "path", km_path_real(&campaign->arena, input->path));
-    km_json_set_text(entry, *input->path ? "hash" : "generator", identity);
-    json_array_append_new(json_object_get(campaign->record, "inputs"), entry);
+        km_json_set_text(entry, "hash", identity);
+    if (known) {
+        json_object_update(known, entry);
+    } else {
+        json_object_set(campaign->input_records, key_of(&arena, entry), entry);
+        json_array_append(json_object_get(campaign->record, "inputs"), entry);
+    }
+    json_decref(entry);
+    km_arena_free(&arena);
+}
+
+/* An edited plugin has its own libraries; any other keeps those that it loaded late. */
+static void inherit_environment(km_campaign *campaign, json_t *old)
+{
+    json_t *new =
+        (json_t *)km_side_of(&(km_run){.record = campaign->record}, "", km_json_get(old, "name"))
+            .environment,
+           *plugin = NULL;
+    const char *name = NULL;
+    if (!new) {
+        json_array_append(json_object_get(campaign->record, "environments"), old);
+        return;
+    }
+    json_object_update_missing(json_object_get(new, "variables"),
+                               json_object_get(old, "variables"));
+    json_object_update_missing(json_object_get(new, "plugins"), json_object_get(old, "plugins"));
+    json_object_foreach(json_object_get(old, "plugins"), name, plugin) {
+        json_t *then = json_object_get(plugin, "libraries"),
+               *present = json_object_get(json_object_get(json_object_get(new, "plugins"), name),
+                                          "libraries");
+        const char *path = km_json_get(plugin, "path");
+        if (json_equal(json_object_get(then, path), json_object_get(present, path)))
+            json_object_update_missing(present, then);
+    }
+}
+
+void km_record_inherit(km_campaign *campaign, const km_run *earlier, bool carrying)
+{
+    static const char *const members[] = {"inputs", "limits", "control", "started", "from", NULL};
+    json_t *record = campaign->record, *entry = NULL;
+    size_t index = 0;
+    KM_EACH_LISTED(member, members)
+        if (!(carrying && km_equal(*member, "started")))
+            json_object_set(record, *member, json_object_get(earlier->record, *member));
+    json_object_update_missing(json_object_get(record, "workloads"),
+                               json_object_get(earlier->record, "workloads"));
+    json_array_foreach(json_object_get(earlier->record, "environments"), index, entry)
+        inherit_environment(campaign, entry);
+    json_array_foreach(json_object_get(record, "inputs"), index, entry)
+        json_object_set(campaign->input_records, key_of(&campaign->arena, entry), entry);
+    if (carrying) {
+        km_json_set(record, "from",
+                    json_pack("{sososbso}", "folder",
+                              km_json_text(km_path_real(&campaign->arena, earlier->folder)),
+                              "started", km_json_text(km_json_get(earlier->record, "started")),
+                              "complete", km_run_is_complete(earlier), "rerun",
+                              km_json_strings(campaign->manner.rerun)));
+        return;
+    }
+    campaign->start_s -= km_json_number(json_object_get(earlier->record, "seconds"), "wall", 0);
+    campaign->measuring_s +=
+        km_json_number(json_object_get(earlier->record, "seconds"), "measuring", 0);
+}
+
+void km_record_update(km_campaign *campaign)
+{
+    json_t *control = km_control_summary(&campaign->control);
+    if (json_object_size(control) || !json_object_get(campaign->record, "control"))
+        json_object_set(campaign->record, "control", control);
+    json_decref(control);
+    km_json_set(campaign->record, "seconds",
+                json_pack("{sfsf}", "wall", round(1e3 * (km_now_s() - campaign->start_s)) / 1e3,
+                          "measuring", round(1e3 * campaign->measuring_s) / 1e3));
 }
 
 void km_record_finish(km_campaign *campaign, bool complete)

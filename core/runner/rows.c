@@ -1,8 +1,11 @@
-/* Turns what a batch has measured into rows. */
+/* Turns what a batch has measured into rows, and an unfinished row back into a case. */
 #include "runner/batch.h"
 
+#include "base/error.h"
 #include "base/mapping.h"
 #include "base/text.h"
+#include "runner/limits.h"
+#include "runner/record.h"
 #include "stats/estimate.h"
 
 #include <math.h>
@@ -15,7 +18,22 @@ static double centre(km_numbers rounds)
     return exp(km_trimmed_log_mean(rounds.items, rounds.count).centre);
 }
 
-static void fill_figures(km_arena *arena, km_case_state *state, km_row *row)
+/* The share is the time that the scarcer resource needs, over the time taken. */
+static void fill_roofline(km_arena *arena, km_limits limits, const km_case_state *state,
+                          km_row *row, km_strings *flags)
+{
+    const double memory_share = row->gbytes_s / limits.gbytes_s;
+    row->roofline = fmax(memory_share, row->gflops / limits.gflops);
+    if (row->roofline != memory_share || !(memory_share > 0) || !state->working_bytes)
+        return;
+    if (km_equal(row->cache, "warm") && state->working_bytes <= limits.cache_bytes)
+        km_add_once(arena, flags, "in_cache");
+    else if (memory_share > 1 && state->working_bytes < state->bytes)
+        km_add_once(arena, flags, "compact");
+}
+
+static void fill_figures(km_arena *arena, const km_case_state *state, km_row *row,
+                         km_strings *flags)
 {
     const double half_width =
         km_half_width(km_trimmed_log_mean(state->times_us.items, state->times_us.count));
@@ -29,12 +47,35 @@ static void fill_figures(km_arena *arena, km_case_state *state, km_row *row)
     row->memory_bytes = state->memory_bytes;
     row->gflops = state->flops / row->time_us / 1e3;
     row->gbytes_s = state->bytes / row->time_us / 1e3;
+    row->energy_j = state->energy_j;
     row->round_times_us = km_numbers_text(arena, state->times_us);
     row->round_setup_ms = km_numbers_text(arena, state->setups_ms);
     if (half_width > noisy_half_width)
-        km_add_once(arena, &state->flags, "noisy");
-    if (row->rounds < km_least_rounds(state->target))
-        km_add_once(arena, &state->flags, "interrupted");
+        km_add_once(arena, flags, "noisy");
+    if (km_is_due(state))
+        km_add_once(arena, flags, KM_INTERRUPTED);
+}
+
+/* A row has no host's time for each round, so those are taken to keep their ratio to the device's.
+ */
+void km_case_restore(km_arena *arena, km_case_state *state, const km_row *row)
+{
+    const km_strings flags = km_split(arena, row->flags, " ");
+    state->times_us = km_numbers_parse(arena, row->round_times_us);
+    state->setups_ms = km_numbers_parse(arena, row->round_setup_ms);
+    KM_EACH(time_us, state->times_us)
+        KM_APPEND(arena, state->walls_us, *time_us * row->wall_us / row->time_us);
+    state->samples = row->samples;
+    state->error_ratio = row->error_ratio;
+    state->memory_bytes = row->memory_bytes;
+    state->flops = 1e3 * row->gflops * row->time_us;
+    state->bytes = 1e3 * row->gbytes_s * row->time_us;
+    state->energy_j = row->energy_j;
+    state->detail = row->detail;
+    state->tuned = state->setups_ms.count == 1 && *row->detail;
+    KM_EACH(flag, flags)
+        if (!km_equal(*flag, "noisy") && !km_equal(*flag, KM_INTERRUPTED))
+            km_add_once(arena, &state->flags, *flag);
 }
 
 static const char *extra_cell(km_arena *arena, const km_prepared *prepared, const char *name,
@@ -48,12 +89,11 @@ static const char *extra_cell(km_arena *arena, const km_prepared *prepared, cons
     return !isfinite(value) ? "" : km_format(arena, value == rint(value) ? "%.0f" : "%.9g", value);
 }
 
-static km_row row_of(km_input_batch *batch, km_case_state *state)
+static km_row row_of(km_arena *arena, const km_campaign *campaign, const km_case_state *state)
 {
-    km_arena *arena = &batch->arena;
-    const km_campaign *campaign = batch->campaign;
     const km_planned_input *input = state->prepared->input;
     const km_target *target = state->target;
+    km_strings flags = {0};
     km_row row = km_row_empty();
     row.case_id = state->id;
     row.workload = input->workload->name;
@@ -65,22 +105,26 @@ static km_row row_of(km_input_batch *batch, km_case_state *state)
     row.cache = target->cache;
     row.options = target->options;
     row.environment = campaign->config.environments.items[target->environment].name;
-    row.host = km_json_get(json_object_get(campaign->record, "machine"), "host");
+    row.host = km_record_host(campaign->record);
     row.device = target->device.name;
     row.device_id = target->device.id;
     row.status = state->status;
     row.reason = state->reason;
     row.detail = state->detail;
-    if (state->status == KM_OK)
-        fill_figures(arena, state, &row);
+    KM_EACH(flag, state->flags)
+        KM_APPEND(arena, flags, *flag);
+    if (state->status == KM_OK) {
+        fill_figures(arena, state, &row, &flags);
+        fill_roofline(arena, km_limits_for(campaign, target), state, &row, &flags);
+    }
     if (state->status == KM_OK || (state->status == KM_WRONG && state->error_ratio > 1))
         row.error_ratio = state->error_ratio;
     const char *flag = NULL;
     const json_t *warning = NULL;
     json_object_foreach(json_object_get(state->prepared->reply, "warnings"), flag, warning)
         if (*flag)
-            km_add_once(arena, &state->flags, flag);
-    row.flags = km_join(arena, state->flags, " ");
+            km_add_once(arena, &flags, flag);
+    row.flags = km_join(arena, flags, " ");
     row.extras = KM_NEW(arena, const char *, campaign->extra_columns.count);
     for (size_t i = 0; i < campaign->extra_columns.count; i++)
         row.extras[i] =
@@ -88,20 +132,27 @@ static km_row row_of(km_input_batch *batch, km_case_state *state)
     return row;
 }
 
+void km_case_save(km_campaign *campaign, const km_case_state *state, bool last)
+{
+    if (*campaign->fault.message || (state->status == KM_OK && !state->times_us.count))
+        return;
+    km_arena arena = {0};
+    km_error error = KM_NO_ERROR;
+    const km_row row = row_of(&arena, campaign, state);
+    km_campaign_note(campaign, km_journal_add_row(&campaign->journal, &row, &error), &error);
+    if (last && campaign->observer.row)
+        campaign->observer.row(campaign->observer.context, &row);
+    km_arena_free(&arena);
+}
+
 void km_batch_finish(km_input_batch *batch)
 {
-    km_campaign *campaign = batch->campaign;
-    KM_EACH(prepared, batch->inputs) {
+    KM_EACH(prepared, batch->inputs)
         km_scratch_close((*prepared)->store);
-        KM_EACH(state, (*prepared)->cases) {
-            if (state->status == KM_OK && !state->times_us.count)
-                continue;
-            const km_row row = row_of(batch, state);
-            if (campaign->writer.folder)
-                km_run_add_row(&campaign->writer, &row);
-            if (campaign->observer.row)
-                campaign->observer.row(campaign->observer.context, &row);
-        }
+    KM_EACH(prepared, batch->inputs) {
+        km_weigh_needs(*prepared);
+        KM_EACH(state, (*prepared)->cases)
+            km_case_save(batch->campaign, state, true);
         json_decref((*prepared)->reply);
     }
     km_arena_free(&batch->arena);

@@ -2,7 +2,6 @@
 #include "runner/batch.h"
 
 #include "base/hash.h"
-#include "base/process.h"
 #include "stats/estimate.h"
 
 #include <stdlib.h>
@@ -19,11 +18,6 @@ struct turn {
 
 typedef KM_LIST(struct turn) turn_list;
 
-double km_least_rounds(const km_target *target)
-{
-    return target->effort.rounds ? target->effort.rounds : KM_LEAST_AUTO_ROUNDS;
-}
-
 static bool is_wide(const km_case_state *state)
 {
     return state->status == KM_OK && state->times_us.count &&
@@ -31,7 +25,7 @@ static bool is_wide(const km_case_state *state)
                settled_half_width;
 }
 
-static bool is_due(const km_case_state *state)
+bool km_is_due(const km_case_state *state)
 {
     const double rounds = (double)state->times_us.count;
     if (state->status != KM_OK)
@@ -40,16 +34,26 @@ static bool is_due(const km_case_state *state)
            (!state->target->effort.rounds && rounds < KM_MOST_AUTO_ROUNDS && *state->needs_more);
 }
 
+void km_weigh_need(km_case_state *state)
+{
+    *state->needs_more |= is_wide(state);
+}
+
+void km_weigh_needs(km_prepared *prepared)
+{
+    KM_EACH(state, prepared->cases)
+        *state->needs_more = false;
+    KM_EACH(state, prepared->cases)
+        km_weigh_need(state);
+}
+
 static void add_turns(km_campaign *campaign, km_arena *arena, km_prepared *prepared,
                       turn_list *turns)
 {
     const uint64_t seed = km_random_next(&campaign->random);
-    KM_EACH(state, prepared->cases)
-        *state->needs_more = false;
-    KM_EACH(state, prepared->cases)
-        *state->needs_more |= is_wide(state);
+    km_weigh_needs(prepared);
     KM_EACH(state, prepared->cases) {
-        if (!is_due(state))
+        if (!km_is_due(state))
             continue;
         const uint64_t plugin_key =
             km_random_at(seed, km_hash_text(state->target->plugin->name)).state;
@@ -71,7 +75,8 @@ static int compare_turns(const void *left, const void *right)
 static void take_turns(km_input_batch *batch, km_arena *arena, turn_list turns)
 {
     km_case_state **cases = KM_NEW(arena, km_case_state *, turns.count);
-    for (size_t first = 0, last = 0; first < turns.count && !km_interrupt(); first = last) {
+    for (size_t first = 0, last = 0; first < turns.count && !km_campaign_stops(batch->campaign);
+         first = last) {
         for (; last < turns.count && turns.items[last].keys[1] == turns.items[first].keys[1];
              last++)
             cases[last] = turns.items[last].state;
@@ -82,7 +87,7 @@ static void take_turns(km_input_batch *batch, km_arena *arena, turn_list turns)
 
 void km_batch_measure(km_input_batch *batch)
 {
-    for (bool busy = true; busy && !km_interrupt();) {
+    for (bool busy = true; busy && !km_campaign_stops(batch->campaign);) {
         km_arena arena = {0};
         turn_list turns = {0};
         KM_EACH(prepared, batch->inputs)

@@ -18,16 +18,23 @@ static double timeout_for(const km_config *config)
     return timeout_s;
 }
 
-static json_t *request(const char *job, const char *path)
+static km_status ask(km_link *link, const char *job, const char *path, double timeout_s,
+                     const char *doing, km_error *error)
 {
-    return json_pack("{ssso}", "job", job, "plugin", km_json_path(path));
+    json_t *request = json_pack("{ssso}", "job", job, "plugin", km_json_path(path));
+    km_status status = km_link_ask(link, json_incref(request), timeout_s, doing, error);
+    if (km_link_may_retry(link))
+        status = km_link_ask(link, json_incref(request), timeout_s, doing, error);
+    json_decref(request);
+    return status;
 }
 
 static km_status take_inventory(km_arena *arena, km_link *link, km_known_plugin *plugin,
                                 double timeout_s, km_error *error)
 {
-    const km_status status = km_link_ask(link, request("inventory", plugin->path), timeout_s,
-                                         "while looking for devices", error);
+    const km_status status =
+        ask(link, "inventory", plugin->path, timeout_s, "while looking for devices", error);
+    plugin->surveyed = true;
     const json_t *devices = json_object_get(link->reply, "devices");
     for (size_t i = 0; i < json_array_size(devices); i++) {
         json_t *device = json_array_get(devices, i);
@@ -45,8 +52,7 @@ static km_known_plugin describe(km_arena *arena, const km_environment *environme
 {
     km_error error = KM_NO_ERROR;
     km_link link = {.environment = environment, .store = -1, .libraries = json_object()};
-    km_status status =
-        km_link_ask(&link, request("load", path), timeout_for(config), "while loading", &error);
+    km_status status = ask(&link, "load", path, timeout_for(config), "while loading", &error);
     km_known_plugin plugin =
         km_known_plugin_new(arena, path, json_object_get(link.reply, "descriptor"));
     if (status == KM_OK && !km_catalog_find(catalog, plugin.name) &&
@@ -57,6 +63,17 @@ static km_known_plugin describe(km_arena *arena, const km_environment *environme
     km_json_set(plugin.record, "libraries", link.libraries);
     km_link_end(&link);
     return plugin;
+}
+
+void km_survey_devices(km_arena *arena, const km_environment *environment, km_known_plugin *plugin)
+{
+    km_error error = KM_NO_ERROR;
+    km_link link = {.environment = environment, .store = -1};
+    const km_status status =
+        plugin->surveyed ? KM_OK : take_inventory(arena, &link, plugin, timeout_for(NULL), &error);
+    if (status != KM_OK)
+        km_known_plugin_fail(arena, plugin, status, error.message);
+    km_link_end(&link);
 }
 
 void km_survey(km_arena *arena, const km_environment *environment, const km_config *config,

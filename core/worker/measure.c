@@ -83,20 +83,37 @@ static km_status run_probes(km_trial *trial, km_error *error)
     return KM_OK;
 }
 
-km_status km_measure(km_trial *trial, km_sampling sampling, json_t *samples, km_error *error)
+static km_status time_kernel(km_trial *trial, km_sampling sampling, km_batch *batch, json_t *reply,
+                             km_error *error)
+{
+    json_t *samples = json_array(), *flags = json_array();
+    const double start_s = km_now_s();
+    km_json_set(reply, "samples", samples);
+    km_json_set(reply, "flags", flags);
+    KM_TRY(warm_up(trial, sampling, batch, error));
+    KM_TRY(km_trial_load(trial, KM_TRIAL_TIMED, error));
+    KM_TRY(sample_until_stable(trial, sampling, batch->iterations, samples, error));
+    km_json_set_number(reply, "busy_s", km_now_s() - start_s);
+    km_gauge_add_flags(&trial->gauge, flags);
+    return KM_OK;
+}
+
+/* With cold caches, emptying them would take most of the energy. */
+km_status km_measure(km_trial *trial, km_sampling sampling, json_t *reply, km_error *error)
 {
     km_batch batch;
+    double joules = NAN;
     if (sampling.cold && !trial->kernel->evict)
         return KM_FAIL(error, KM_UNSUPPORTED, "the kernel has no way to empty the caches");
-    KM_TRY(warm_up(trial, sampling, &batch, error));
-    KM_TRY(km_trial_load(trial, KM_TRIAL_TIMED, error));
-    KM_TRY(sample_until_stable(trial, sampling, batch.iterations, samples, error));
+    KM_TRY(time_kernel(trial, sampling, &batch, reply, error));
     KM_TRY(km_trial_judge(trial, KM_TRIAL_TIMED, error));
     if (trial->problem.trivial)
         return KM_OK;
     KM_TRY(km_check_clocks(trial, batch, error));
-    if (!sampling.thorough)
-        return KM_OK;
-    KM_TRY(km_check_growth(trial, batch, error));
-    return run_probes(trial, error);
+    if (sampling.thorough)
+        KM_TRY(km_check_growth(trial, batch, error));
+    if (sampling.energy && !sampling.cold)
+        KM_TRY(km_measure_energy(trial, batch, &joules, error));
+    km_json_set_number(reply, "energy_j", joules);
+    return sampling.thorough ? run_probes(trial, error) : KM_OK;
 }

@@ -4,6 +4,7 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "loader/plugin.h"
+#include "results/row.h"
 
 enum { ALIGNMENT = 64 << 10, PAGE_BYTES = 4096 }; /* the largest and the smallest page */
 
@@ -77,17 +78,20 @@ km_status km_store_prepare(km_arena *arena, const km_workload *workload, const k
     const km_status status = km_plugin_status(workload->prepare(input, &store.store, error));
     if (status == KM_OK && input->path && !store.hasher)
         identify_file(&store.store, input->path);
+    if (status != KM_OK && km_scratch_has_failed())
+        warn(&store.store, KM_NO_SPACE,
+             "there was no scratch space for it; --resume tries it again");
     if (store.hasher)
         km_json_set_text(reply, "identity", km_hasher_finish(store.hasher, arena));
     km_json_set_number(reply, "bytes", (double)store.end);
     return status;
 }
 
-km_status km_store_open(km_file_store *store, km_arena *arena, const json_t *arrays,
+km_status km_store_open(km_file_store *store, km_arena *arena, int descriptor, const json_t *arrays,
                         km_error *error)
 {
     km_mapping file;
-    KM_TRY(km_map(KM_SHARED_DESCRIPTOR, &file, error));
+    KM_TRY(km_map(descriptor, &file, error));
     *store = (km_file_store){{sizeof(km_store), 0, find, NULL, NULL, NULL, NULL}, .arena = arena};
     const char *name = NULL;
     const json_t *range = NULL;

@@ -28,5 +28,5 @@ typedef struct km_file_store {
 km_status km_store_prepare(km_arena *arena, const km_workload *workload, const km_input *input,
                            json_t *reply, km_error *error);
 /* Maps the `arrays` of such a reply for the rest of the process. */
-km_status km_store_open(km_file_store *store, km_arena *arena, const json_t *arrays,
+km_status km_store_open(km_file_store *store, km_arena *arena, int descriptor, const json_t *arrays,
                         km_error *error);

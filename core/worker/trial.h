@@ -1,17 +1,19 @@
 /* One kernel, set up on one problem: the steps from which a measurement is made. */
 #pragma once
 
-#include "base/json.h"
+#include "base/error.h"
+#include "worker/gauge.h"
 
 #include <kmeter/plugin.h>
 #include <kmeter/workload.h>
 #include <stdbool.h>
 
-/* Starts zeroed, but for the kernel, the workload and the task. */
+/* Starts zeroed, but for the kernel, the workload, the task and the gauge. */
 typedef struct km_trial {
     const km_kernel *kernel;
     const km_workload *workload;
     km_case task;
+    km_gauge gauge;
     km_problem problem;
     bool opened;
     km_setup setup;
@@ -41,10 +43,14 @@ typedef struct km_sampling {
     double min_time_s, max_time_s;
     bool cold;
     bool thorough; /* also make the checks that a case needs only once */
+    bool energy;
 } km_sampling;
 
-/* Times the kernel and judges it. Appends [iterations, time_us, wall_us] to `samples`. */
-km_status km_measure(km_trial *trial, km_sampling sampling, json_t *samples, km_error *error);
+/* Times the kernel and judges it. Fills in the reply that worker.h describes. */
+km_status km_measure(km_trial *trial, km_sampling sampling, json_t *reply, km_error *error);
+
+/* Starts from a warm batch. Leaves `joules` alone if the device has no counter. */
+km_status km_measure_energy(km_trial *trial, km_batch batch, double *joules, km_error *error);
 
 /* Both start from a warm batch, and give KM_WRONG only after clear and repeated failure. */
 km_status km_check_growth(km_trial *trial, km_batch batch, km_error *error);

@@ -29,6 +29,7 @@ struct worker {
     json_t *reply, *libraries;
     KM_LIST(struct loaded) plugins;
     KM_LIST(struct started) devices;
+    int store_descriptor;
     km_file_store store;
     km_trial trial;
 };
@@ -75,7 +76,10 @@ static km_status load(struct worker *worker, km_error *error)
 {
     const km_plugin *plugin = NULL;
     KM_TRY(plugin_at(worker, "plugin", &plugin, error));
-    km_json_set(worker->reply, "descriptor", km_plugin_dump(plugin));
+    json_t *descriptor = km_plugin_dump(plugin);
+    km_json_set_text(descriptor, "abi",
+                     km_format(&worker->arena, "%d.%d", plugin->abi_major, plugin->abi_minor));
+    km_json_set(worker->reply, "descriptor", descriptor);
     return KM_OK;
 }
 
@@ -83,7 +87,12 @@ static km_status inventory(struct worker *worker, km_error *error)
 {
     const km_plugin *plugin = NULL;
     KM_TRY(plugin_at(worker, "plugin", &plugin, error));
-    return km_plugin_take_inventory(plugin, worker->reply, error);
+    KM_TRY(km_plugin_take_inventory(plugin, worker->reply, error));
+    json_t *device = NULL;
+    size_t index = 0;
+    json_array_foreach(json_object_get(worker->reply, "devices"), index, device)
+        km_gauge_describe(plugin, (uint32_t)index, device);
+    return KM_OK;
 }
 
 static km_status prepare(struct worker *worker, km_error *error)
@@ -138,6 +147,7 @@ static km_status find_task(struct worker *worker, km_trial *trial, km_error *err
     KM_TRY(km_settings_undump(&worker->arena, trial->kernel->options,
                               json_object_get(worker->request, "options"), &trial->task.settings,
                               error));
+    trial->gauge = km_gauge_for(plugin, trial->task.device_index, argument(worker, "device_id"));
     return start_device(worker, plugin, &trial->task, error);
 }
 
@@ -147,7 +157,7 @@ static km_status set_up(struct worker *worker, km_error *error)
     json_t *reply = worker->reply;
     KM_TRY(find_task(worker, trial, error));
     if (!worker->store.store.size)
-        KM_TRY(km_store_open(&worker->store, &worker->arena,
+        KM_TRY(km_store_open(&worker->store, &worker->arena, worker->store_descriptor,
                              json_object_get(worker->request, "arrays"), error));
     const km_status status =
         km_trial_set_up(trial, &worker->store.store, argument(worker, "precision"), error);
@@ -157,6 +167,9 @@ static km_status set_up(struct worker *worker, km_error *error)
     km_json_set_number(reply, "tuned", trial->setup.tuned);
     km_json_set_number(reply, "flops", trial->problem.flops);
     km_json_set_number(reply, "bytes", trial->problem.bytes);
+    km_json_set_number(reply, "vector_bytes",
+                       (double)trial->problem.input_bytes + (double)trial->problem.output_bytes);
+    km_json_set_number(reply, "busy_s", trial->setup_s);
     km_json_set_text(reply, "flag", trial->problem.flag);
     if (status != KM_OK)
         km_trial_tear_down(trial);
@@ -169,12 +182,12 @@ static km_status measure(struct worker *worker, km_error *error)
     const km_sampling sampling = {km_json_number(request, "min_time", 0),
                                   km_json_number(request, "max_time", 0),
                                   json_is_true(json_object_get(request, "cold")),
-                                  json_is_true(json_object_get(request, "thorough"))};
+                                  json_is_true(json_object_get(request, "thorough")),
+                                  json_is_true(json_object_get(request, "energy"))};
     if (!worker->trial.opened)
         return KM_FAIL(error, KM_ERROR, "nothing is set up");
-    json_t *samples = json_array();
-    km_json_set(worker->reply, "samples", samples);
-    const km_status status = km_measure(&worker->trial, sampling, samples, error);
+
+    const km_status status = km_measure(&worker->trial, sampling, worker->reply, error);
     km_json_set_number(worker->reply, "error_ratio", worker->trial.error_ratio);
     km_trial_tear_down(&worker->trial);
     return status;
@@ -196,33 +209,36 @@ static km_status do_job(struct worker *worker, km_error *error)
     return KM_FAIL(error, KM_ERROR, "the request names no job");
 }
 
-static void answer(struct worker *worker, const char *line, FILE *replies)
+/* Plugins and devices are never unloaded, so the worker lives as long as the process. */
+json_t *km_worker_answer(const json_t *request, int store)
 {
+    static struct worker worker;
     km_error error = KM_NO_ERROR;
-    json_t *request = json_loads(line, 0, NULL);
-    worker->request = request;
-    worker->reply = json_object();
-    km_json_set_status(worker->reply, do_job(worker, &error), &error);
-    report_libraries(worker, true);
+    worker.libraries = worker.libraries ? worker.libraries : json_object();
+    worker.store_descriptor = store;
+    worker.request = request;
+    worker.reply = json_object();
+    km_json_set_status(worker.reply, do_job(&worker, &error), &error);
+    report_libraries(&worker, true);
     (void)fflush(stdout);
-    (void)json_dumpf(worker->reply, replies, JSON_COMPACT);
-    (void)fputc('\n', replies);
-    (void)fflush(replies);
-    json_decref(worker->reply);
-    json_decref(request);
+    return worker.reply;
 }
 
 km_status km_worker_serve(km_error *error)
 {
-    /* Plugins and devices are never unloaded, so this lives as long as the process. */
-    static struct worker worker;
     FILE *requests = km_channel_open("r"), *replies = km_channel_open("w");
     if (!requests || !replies)
         return KM_FAIL(error, KM_ERROR, "workers are started by 'kmeter run'");
-    worker.libraries = json_object();
     char *line = NULL;
-    for (size_t room = 0; getline(&line, &room, requests) > 0;)
-        answer(&worker, line, replies);
+    for (size_t room = 0; getline(&line, &room, requests) > 0;) {
+        json_t *request = json_loads(line, 0, NULL),
+               *reply = km_worker_answer(request, KM_SHARED_DESCRIPTOR);
+        (void)json_dumpf(reply, replies, JSON_COMPACT);
+        (void)fputc('\n', replies);
+        (void)fflush(replies);
+        json_decref(reply);
+        json_decref(request);
+    }
     free(line);
     (void)fclose(requests);
     (void)fclose(replies);

@@ -6,14 +6,18 @@
  *   prepare    workload, provider, path or generator and keys,  arrays, bytes, columns, identity,
  *              values, precisions                               warnings
  *   setup      workload, provider, arrays, plugin, kernel,      setup_ms, memory_bytes, detail,
- *              options, device, precision, replay               tuned, flops, bytes, flag
- *   measure    cold, thorough, min_time, max_time               samples, error_ratio
+ *              options, device, device_id, precision, replay    tuned, flops, bytes, vector_bytes,
+ *                                                               flag, busy_s
+ *   measure    cold, thorough, energy, min_time, max_time       samples, error_ratio, flags,
+ *                                                               energy_j, busy_s
  *
  * `provider` is the plugin that brings the workload. A measure follows a setup that succeeded.
  * Every reply lists the `libraries` loaded since the last. The store is the shared descriptor. */
 #pragma once
 
-#include <kmeter/base.h>
+#include "base/json.h"
 
+/* Does one job in this process. The caller frees the reply. */
+json_t *km_worker_answer(const json_t *request, int store);
 /* Serves until the channel closes. */
 km_status km_worker_serve(km_error *error);

@@ -15,6 +15,9 @@ typedef struct km_collection {
     /* Where a member is kept, once fetched. */
     const char *(*path)(km_arena *arena, const char *member);
     km_status (*fetch)(const char *member, km_download_watcher watcher, km_error *error);
+    /* Maps each member to the bytes of an iteration. Without `may_download`, an absent index gives
+     * none. */
+    km_status (*weigh)(km_arena *arena, bool may_download, json_t *members, km_error *error);
 } km_collection;
 
 extern const km_collection km_suitesparse;

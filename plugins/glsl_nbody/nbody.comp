@@ -1,5 +1,8 @@
 /* The kernels of kernels/nbody.cl, in GLSL. */
 
+/* NVIDIA's compiler would leave the loop over a chunk rolled. Others ignore this. */
+#pragma optionNV(unroll all)
+
 #define TARGETS 4
 #define CHUNK 16
 

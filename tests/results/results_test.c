@@ -37,7 +37,7 @@ Test(results, any_cells_survive_a_round_trip)
         }
         char *text = written((km_strings){cells, KM_COUNT(cells)});
         size_t count = 0;
-        assert_ok(km_csv_read_record(&(km_csv_reader){text, text + strlen(text)}, back,
+        assert_ok(km_csv_read_record(&(km_csv_reader){text, text + strlen(text), ','}, back,
                                      KM_COUNT(back), &count, &error));
         cr_assert_eq(count, KM_COUNT(cells));
         for (size_t i = 0; i < count; i++)

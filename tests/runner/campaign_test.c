@@ -10,7 +10,8 @@ SUITE(campaign);
 Test(campaign, a_row_has_figures_that_agree_with_each_other)
 {
     write_file("m.mtx", BANNER("coordinate real general") "3 4 3\n1 1 1\n1 4 2\n3 2 3\n");
-    shell_giving(0, "kmeter run m.mtx -k cpu_openmp/csr -o r --set max_time=0s");
+    shell_giving(0,
+                 "kmeter run m.mtx -k cpu_openmp/csr -o r --set max_time=0s --set roofline=false");
     const km_run *run = read_run("r");
     const km_row *row = run->rows.items;
     cr_expect(row->rounds >= KM_LEAST_AUTO_ROUNDS && row->rounds <= KM_MOST_AUTO_ROUNDS);

@@ -34,8 +34,9 @@ Test(faults, each_fault_is_caught_and_costs_only_its_own_case)
         {"hangs", KM_TIMED_OUT, "no answer within 8.00 s"},
         {"errs", KM_ERROR, "flux capacitor"},
     };
-    const outcome result = shell_giving(
-        1, FAULTY "stencil7:n=4 -k faulty -o r --set rounds=2 --set max_time=0s --set timeout=8s");
+    const outcome result =
+        shell_giving(1, FAULTY "stencil7:n=4 -k faulty -o r --set rounds=2 --set max_time=0s --set "
+                               "roofline=false --set timeout=8s");
     const km_run *run = read_run("r");
     for (size_t i = 0; i < KM_COUNT(expected); i++) {
         const km_row *row = row_of(run, expected[i].kernel);
@@ -61,9 +62,8 @@ Test(faults, long_row_with_one_entry_dropped_is_wrong)
 
 Test(faults, a_tuned_kernel_replays_its_choice_or_is_flagged)
 {
-    shell_giving(
-        0, FAULTY
-        "dense:n=9 -k faulty/replays -k faulty/forgets -o r --set rounds=3 --set max_time=0s");
+    shell_giving(0, FAULTY "dense:n=9 -k faulty/replays -k faulty/forgets -o r --set rounds=3 "
+                           "--set max_time=0s --set roofline=false");
     const km_run *run = read_run("r");
     expect_not_in(row_of(run, "replays")->flags, "choice_varied");
     expect_in(row_of(run, "forgets")->flags, "choice_varied");

@@ -89,12 +89,7 @@ km_row *row_of(const km_run *run, const char *kernel)
 
 void save_run(const km_run *run, const char *folder)
 {
-    km_run_writer writer;
-    assert_ok(km_run_create(&writer, folder, run->extra_columns, &error));
-    KM_EACH(row, run->rows)
-        km_run_add_row(&writer, row);
-    assert_ok(km_run_save(&writer, run->record, &error));
-    km_run_close(&writer);
+    assert_ok(km_run_write(run, folder, &error));
 }
 
 void set_rounds(km_row *row, double time_us, double noise)

@@ -13,7 +13,7 @@
 #define SHARED_DATA SOURCE_DIR "/../shared/data"
 #define BANNER(rest) "%%MatrixMarket matrix " rest "\n"
 /* Settings that make a campaign as short as can be. */
-#define BRIEFLY " --set rounds=1 --set max_time=0s"
+#define BRIEFLY " --set rounds=1 --set max_time=0s --set roofline=false"
 
 #define expect_in(text, part) cr_expect(strstr(text, part), "'%s' is not in:\n%s", part, text)
 #define expect_not_in(text, part) cr_expect(!strstr(text, part), "'%s' is in:\n%s", part, text)

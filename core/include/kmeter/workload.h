@@ -105,9 +105,6 @@ typedef struct km_workload {
         *speed_column; /* "gflops", "gbytes_s" or "time_us"; by default the first that is not 0 */
     const char *size_column; /* the trait that says how large an input is */
     const char *counting;    /* how FLOPs or bytes are counted: "a step is 2 FLOPs" */
-    /* Also since 1.1, and may be NULL: a quick guess at the bytes of one iteration, by which shards
-     * are balanced. It must be the same on every machine. `file_bytes` is 0 without a file. */
-    double (*weigh)(const km_input *input, uint64_t file_bytes);
 } km_workload;
 
 #endif

@@ -7,6 +7,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "sparse/gunzip.h"
+#include "workloads/spmv/spmv.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -161,6 +162,31 @@ static bool split_line(km_arena *arena, char *line, const char *cells[CELLS])
     return line && is_member(arena, km_format(arena, "%s/%s", cells[GROUP], cells[NAME]));
 }
 
+static km_status read_index(km_arena *arena, bool may_download, km_strings *lines, km_error *error)
+{
+    const char *index = km_cache_path(arena, KM_CACHED_DOWNLOADS, "ssstats.csv");
+    if (may_download)
+        KM_TRY(km_download(url_of(arena, "files/ssstats.csv"), index, check_index,
+                           (km_download_watcher){0}, error));
+    *lines = km_split(arena, km_file_text(arena, index), "\r\n");
+    return KM_OK;
+}
+
+static km_status weigh(km_arena *arena, bool may_download, json_t *members, km_error *error)
+{
+    km_strings lines = {0};
+    KM_TRY(read_index(arena, may_download, &lines, error));
+    KM_EACH(line, lines) {
+        const char *cells[CELLS] = {0};
+        double entries = 0;
+        if (split_line(arena, km_copy(arena, *line), cells) &&
+            km_parse_number(cells[ENTRIES], &entries))
+            km_json_set_number(members, km_format(arena, "%s/%s", cells[GROUP], cells[NAME]),
+                               KM_CSR_ENTRY_BYTES * entries);
+    }
+    return KM_OK;
+}
+
 static km_status select_members(km_arena *arena, const km_node *wish, km_strings *members,
                                 km_error *error)
 {
@@ -175,12 +201,8 @@ static km_status select_members(km_arena *arena, const km_node *wish, km_strings
     for (size_t i = 0; i < wish->keys.count; i++)
         KM_TRY(read_condition(arena, wish->keys.items[i], wish->items.items[i], &conditions[i],
                               error));
-    const char *index = km_cache_path(arena, KM_CACHED_DOWNLOADS, "ssstats.csv");
-    KM_TRY(km_node_at(wish,
-                      km_download(url_of(arena, "files/ssstats.csv"), index, check_index,
-                                  (km_download_watcher){0}, error),
-                      error));
-    const km_strings lines = km_split(arena, km_file_text(arena, index), "\r\n");
+    km_strings lines = {0};
+    KM_TRY(km_node_at(wish, read_index(arena, true, &lines, error), error));
     KM_EACH(line, lines) {
         const char *cells[CELLS] = {0};
         bool wanted = split_line(arena, km_copy(arena, *line), cells);
@@ -194,4 +216,4 @@ static km_status select_members(km_arena *arena, const km_node *wish, km_strings
                : KM_REJECT(wish, error, "no matrix in the collection's index fits this selection");
 }
 
-const km_collection km_suitesparse = {"suitesparse", select_members, member_path, fetch};
+const km_collection km_suitesparse = {"suitesparse", select_members, member_path, fetch, weigh};

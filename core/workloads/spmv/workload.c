@@ -7,6 +7,7 @@
 #include "sparse/unpack.h"
 #include "workloads/collection.h"
 #include "workloads/plain.h"
+#include "workloads/weight.h"
 #include "workloads/workloads.h"
 
 struct opened {
@@ -148,6 +149,9 @@ static double weigh(const km_input *input, uint64_t file_bytes)
 
 static const void *extension(const char *name)
 {
+    static const km_weight weight = {weigh};
+    if (km_equal(name, KM_WEIGHT))
+        return &weight;
     return km_equal(name, KM_COLLECTION) ? &km_suitesparse : NULL;
 }
 
@@ -215,5 +219,5 @@ const km_workload km_spmv_workload = {
     .extension = extension,
     .size_column = "nnz",
     .counting = "a product is 2·nnz − non-empty rows FLOPs",
-    .weigh = weigh,
+
 };

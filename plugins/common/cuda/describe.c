@@ -35,21 +35,6 @@ static int attribute_of(int index, enum cudaDeviceAttr what)
     return cudaDeviceGetAttribute(&value, what, index) == cudaSuccess ? value : 0;
 }
 
-/* The memory moves two words a clock. */
-static void add_speeds(km_inventory *inventory, int index)
-{
-    const int memory_khz = attribute_of(index, cudaDevAttrMemoryClockRate),
-              bits = attribute_of(index, cudaDevAttrGlobalMemoryBusWidth);
-    km_add_fact(inventory, inventory->add_device_fact, "max_clock", "%d MHz",
-                attribute_of(index, cudaDevAttrClockRate) / 1000);
-    km_add_fact(inventory, inventory->add_device_fact, "memory_clock", "%d MHz", memory_khz / 1000);
-    km_add_fact(inventory, inventory->add_device_fact, "bus_width", "%d bits", bits);
-    km_add_fact(inventory, inventory->add_device_fact, "theoretical_bandwidth", "%.0f GB/s",
-                2e-6 * memory_khz * bits / 8);
-    km_add_fact(inventory, inventory->add_device_fact, "f64", "yes, at 1/%d of f32",
-                attribute_of(index, cudaDevAttrSingleToDoublePrecisionPerfRatio));
-}
-
 static km_status add_device(km_inventory *inventory, int index, km_error *error)
 {
     struct cudaDeviceProp properties;
@@ -65,7 +50,10 @@ static km_status add_device(km_inventory *inventory, int index, km_error *error)
     km_add_size_fact(inventory, "local_memory", (int64_t)properties.sharedMemPerBlockOptin);
     km_add_size_fact(inventory, "memory", (int64_t)properties.totalGlobalMem);
     km_add_size_fact(inventory, "largest_allocation", (int64_t)properties.totalGlobalMem);
-    add_speeds(inventory, index);
+    km_add_fact(inventory, inventory->add_device_fact, "max_clock", "%d MHz",
+                attribute_of(index, cudaDevAttrClockRate) / 1000);
+    km_add_fact(inventory, inventory->add_device_fact, "f64", "at 1/%d of f32",
+                attribute_of(index, cudaDevAttrSingleToDoublePrecisionPerfRatio));
     return KM_OK;
 }
 

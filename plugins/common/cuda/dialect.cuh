@@ -24,13 +24,14 @@ using ushort = unsigned short;
 extern __shared__ __align__(16) char km_scratch[];
 #define SCRATCH ((real *)km_scratch)
 
-#define SIZED_KERNEL(threads, name, ...)                                                           \
-    static __global__ void __launch_bounds__(threads) name(__VA_ARGS__);                           \
+#define BOUNDED_KERNEL(bounds, name, ...)                                                          \
+    static __global__ void __launch_bounds__ bounds name(__VA_ARGS__);                             \
     static const km_cuda_entry name##_entry = {#name, sizeof(real), (const void *)name,            \
                                                km_cuda_register(&name##_entry)};                   \
-    static __global__ void __launch_bounds__(threads) name(__VA_ARGS__)
-#define KERNEL(name, ...) SIZED_KERNEL(GROUP, name, __VA_ARGS__)
-#define LARGE_KERNEL(name, ...) SIZED_KERNEL(1024, name, __VA_ARGS__)
+    static __global__ void __launch_bounds__ bounds name(__VA_ARGS__)
+#define KERNEL(name, ...) BOUNDED_KERNEL((GROUP), name, __VA_ARGS__)
+#define ROOMY_KERNEL(name, ...) BOUNDED_KERNEL((GROUP, 2), name, __VA_ARGS__)
+#define LARGE_KERNEL(name, ...) BOUNDED_KERNEL((1024), name, __VA_ARGS__)
 
 /* Passing the pointer through keeps the compiler from moving its loads above the wait. */
 template <typename type>

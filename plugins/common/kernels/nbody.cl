@@ -3,6 +3,10 @@
 
 #define TARGETS 4
 #define CHUNK 16
+#define EACH_TARGET(statement)                                                                     \
+    UNROLL                                                                                         \
+    for (int k = 0; k < TARGETS; k++)                                                              \
+    statement
 
 typedef struct __attribute__((aligned(16))) {
     real x, y, z, w;
@@ -25,16 +29,18 @@ DEVICE real inverse_root(real square)
 #endif
 }
 
-DEVICE quad with_source(quad field, quad target, quad source, real softening, bool naive)
+/* Going stage by stage lets neighbouring instructions reuse an operand, which spares register
+ * reads. */
+DEVICE void add_source(quad *sums, const quad *targets, quad source, real softening)
 {
-    const real x = target.x - source.x, y = target.y - source.y, z = target.z - source.z;
-    const real square = softening + x * x + y * y + z * z;
-    const real inverse = naive ? 1 / sqrt(square) : inverse_root(square);
-    const real weight = (source.w * inverse) * (inverse * inverse);
-    field.x += weight * x;
-    field.y += weight * y;
-    field.z += weight * z;
-    return field;
+    real x[TARGETS], y[TARGETS], z[TARGETS], weight[TARGETS];
+    EACH_TARGET(x[k] = targets[k].x - source.x);
+    EACH_TARGET(y[k] = targets[k].y - source.y);
+    EACH_TARGET(z[k] = targets[k].z - source.z);
+    EACH_TARGET(weight[k] = inverse_root(softening + x[k] * x[k] + y[k] * y[k] + z[k] * z[k]));
+    EACH_TARGET(weight[k] = (source.w * weight[k]) * (weight[k] * weight[k]));
+    EACH_TARGET((sums[k].x += weight[k] * x[k], sums[k].y += weight[k] * y[k],
+                 sums[k].z += weight[k] * z[k]));
 }
 
 DEVICE void push(int i, quad field, int count, IN(real) constants, IN(quad) state, OUT(quad) next)
@@ -57,15 +63,22 @@ KERNEL(nbody_naive, int count, IN(real) constants, IN(quad) state, OUT(quad) nex
         return;
     const quad target = state[GLOBAL_THREAD];
     quad field = {0, 0, 0, 0};
-    for (int j = 0; j < count; j++)
-        field = with_source(field, target, state[j], constants[4], true);
+    for (int j = 0; j < count; j++) {
+        const quad source = state[j];
+        const real x = target.x - source.x, y = target.y - source.y, z = target.z - source.z;
+        const real inverse = 1 / sqrt(constants[4] + x * x + y * y + z * z);
+        const real weight = (source.w * inverse) * (inverse * inverse);
+        field.x += weight * x;
+        field.y += weight * y;
+        field.z += weight * z;
+    }
     push(GLOBAL_THREAD, field, count, constants, state, next);
 }
 
 /* A group sums what `span` sources do to a block of targets. A tile is filled up with neutral
  * bodies. */
-KERNEL(nbody_fields, int count, IN(real) constants, IN(quad) state, OUT(quad) fields, int splits,
-       int span)
+ROOMY_KERNEL(nbody_fields, int count, IN(real) constants, IN(quad) state, OUT(quad) fields,
+             int splits, int span)
 {
     LOCAL_ARRAY quad tile[GROUP];
     const int split = GROUP_ID % splits, first = GROUP_ID / splits * GROUP * TARGETS + THREAD,
@@ -86,12 +99,8 @@ KERNEL(nbody_fields, int count, IN(real) constants, IN(quad) state, OUT(quad) fi
         BARRIER();
         for (int chunk = 0, length = min(GROUP, end - start); chunk < length; chunk += CHUNK) {
             UNROLL
-            for (int j = 0; j < CHUNK; j++) {
-                const quad source = tile[chunk + j];
-                UNROLL
-                for (int k = 0; k < TARGETS; k++)
-                    sums[k] = with_source(sums[k], targets[k], source, softening, false);
-            }
+            for (int j = 0; j < CHUNK; j++)
+                add_source(sums, targets, tile[chunk + j], softening);
         }
     }
     UNROLL
@@ -106,6 +115,7 @@ KERNEL(nbody_push, int count, IN(real) constants, IN(quad) state, OUT(quad) next
     if (GLOBAL_THREAD >= count)
         return;
     quad field = {0, 0, 0, 0};
+#pragma unroll 8
     for (int split = 0; split < splits; split++) {
         const quad part = fields[split * count + GLOBAL_THREAD];
         field.x += part.x;

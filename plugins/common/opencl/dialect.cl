@@ -34,6 +34,9 @@ typedef float real;
 #define KERNEL(name, ...)                                                                          \
     __attribute__((reqd_work_group_size(GROUP, 1, 1))) LARGE_KERNEL(name, __VA_ARGS__)
 
+/* One that would rather have many registers than many groups on a unit. */
+#define ROOMY_KERNEL KERNEL
+
 /* A kernel that is launched with `starts_early` may run before the one ahead of it has ended. It
  * can load its matrix, but must take x and y from this, which waits. OpenCL never starts one early.
  */

@@ -1,0 +1,109 @@
+/* Guesses what a plan will take. The rates are round figures for a machine of today. */
+#include "plan/cost.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "workloads/collection.h"
+#include "workloads/weight.h"
+
+#include <math.h>
+
+static const double preparing_rate = 1e8, set_up_rate = 1e9, cpu_rate = 2e10,
+                    gpu_rate = 5e11; /* bytes/s */
+static const double cpu_start_s = 0.01, gpu_start_s = 0.4, unknown_member_bytes = 1e7;
+static const double row_bytes = 400, sample_bytes = 50, batches_in_min_time = 10,
+                    least_iterations = 6, packing = 3;
+
+static double own_weight(const km_planned_input *input)
+{
+    const km_weight *weight =
+        input->workload->extension ? input->workload->extension(KM_WEIGHT) : NULL;
+    const km_input described = {.size = sizeof described,
+                                .path = *input->path ? input->path : NULL,
+                                .generator = input->generator,
+                                .keys = input->keys};
+    const uint64_t file_bytes = km_file_bytes(input->path);
+    return weight ? weight->bytes(&described, file_bytes) : (double)file_bytes;
+}
+
+/* A member is weighed by its collection's index, since one machine may have fetched it and another
+ * not. */
+double *km_weigh_inputs(km_arena *arena, km_plan *plan, bool may_download)
+{
+    double *weights = KM_NEW(arena, double, plan->inputs.count);
+    json_t *members = NULL;
+    km_error error = KM_NO_ERROR;
+    KM_EACH(input, plan->inputs) {
+        if (input->member && !members &&
+            km_collection_of(input->workload)
+                    ->weigh(arena, may_download, members = json_object(), &error) != KM_OK)
+            KM_APPEND(arena, plan->notices,
+                      km_format(arena, "the collection's inputs count as equally large, since %s",
+                                error.message));
+        weights[input - plan->inputs.items] =
+            input->member ? km_json_number(members, input->member, unknown_member_bytes)
+                          : own_weight(input);
+    }
+    json_decref(members);
+    return weights;
+}
+
+static bool is_on_cpu(const km_target *target)
+{
+    return km_equal(target->device.kind, "cpu");
+}
+
+static double round_s(double bytes, bool on_cpu, double warm_up_s, double sampling_s)
+{
+    return bytes / set_up_rate +
+           fmax(warm_up_s + sampling_s, least_iterations * bytes / (on_cpu ? cpu_rate : gpu_rate));
+}
+
+double km_input_cost(double bytes, double cases)
+{
+    return bytes / preparing_rate + cases * KM_LEAST_AUTO_ROUNDS * round_s(bytes, true, 0, 0.05);
+}
+
+static void add_case(km_forecast *forecast, const km_target *target, double bytes,
+                     bool starts_worker)
+{
+    const km_effort effort = target->effort;
+    const double rounds[] = {km_least_rounds(target),
+                             effort.rounds ? effort.rounds : KM_MOST_AUTO_ROUNDS},
+                 sampling_s[] = {effort.min_time_s, effort.max_time_s};
+    const double start_s = !starts_worker ? 0 : is_on_cpu(target) ? cpu_start_s : gpu_start_s;
+    for (int end = 0; end < 2; end++) {
+        forecast->seconds[end] +=
+            rounds[end] *
+                (start_s + round_s(bytes, is_on_cpu(target), effort.min_time_s, sampling_s[end])) +
+            effort.energy * KM_ENERGY_SECONDS;
+        forecast->result_bytes[end] += rounds[end] * sample_bytes * batches_in_min_time *
+                                       fmax(sampling_s[end] / fmax(effort.min_time_s, 1e-3), 0.3);
+    }
+}
+
+km_forecast km_forecast_plan(km_arena *arena, km_plan *plan)
+{
+    const double *weights = km_weigh_inputs(arena, plan, false);
+    km_forecast forecast = {0};
+    KM_EACH(input, plan->inputs) {
+        const double bytes = weights[input - plan->inputs.items];
+        const km_known_plugin *last = NULL;
+        KM_EACH(target, input->targets)
+            if ((*target)->status == KM_OK) {
+                add_case(&forecast, *target, bytes, (*target)->plugin != last);
+                last = (*target)->plugin;
+            }
+        for (int end = 0; end < 2; end++) {
+            forecast.seconds[end] += cpu_start_s + bytes / preparing_rate;
+            forecast.result_bytes[end] += row_bytes * (double)input->targets.count;
+        }
+        forecast.cache_bytes += (*input->path ? bytes : 0) +
+                                (input->member && !km_exists(input->path) ? bytes / packing : 0);
+        forecast.scratch_bytes += 2 * bytes;
+        forecast.largest_bytes = fmax(forecast.largest_bytes, 2 * bytes);
+    }
+    forecast.scratch_bytes = fmin(forecast.scratch_bytes, KM_BATCH_BYTES + forecast.largest_bytes);
+    return forecast;
+}

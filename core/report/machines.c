@@ -1,0 +1,108 @@
+/* Where and with what the runs were measured. */
+#include "report/page.h"
+
+#include "base/number.h"
+#include "base/table.h"
+#include "base/text.h"
+
+#include <math.h>
+
+enum { MOST_NAMED = 4 };
+
+static const char *some_of(km_arena *arena, km_strings names)
+{
+    const char *text =
+        km_join(arena, (km_strings){names.items, KM_MIN(names.count, MOST_NAMED)}, ", ");
+    return names.count > MOST_NAMED
+               ? km_format(arena, "%s and %zu more", text, names.count - MOST_NAMED)
+               : text;
+}
+
+const char *km_machine_line(km_model *model)
+{
+    km_arena *arena = &model->arena;
+    const km_strings devices = km_devices_of(arena, model->latest);
+    km_strings hosts = {0};
+    if (!model->sides.count)
+        return "Nothing has been measured yet.";
+    KM_EACH(cell, model->latest)
+        km_add_once(arena, &hosts, cell->row->host);
+    const json_t *record = model->sides.items[model->sides.count - 1].run->record;
+    return km_html_text(arena, km_format(arena, "%s%s%s · %s · %.10s", some_of(arena, devices),
+                                         devices.count ? " in " : "", some_of(arena, hosts),
+                                         km_json_get(json_object_get(record, "machine"), "os"),
+                                         km_json_get(record, "started")));
+}
+
+static void write_sides(FILE *file, km_model *model)
+{
+    km_table table = {.arena = &model->arena};
+    KM_TABLE_ROW(&table, ">", "run", "environment", "started", "host", "processor", "kmeter");
+    KM_EACH(side, model->sides) {
+        const json_t *record = side->run->record;
+        KM_TABLE_ROW(
+            &table,
+            model->sides.count > 1 ? km_format(&model->arena, "%td", side - model->sides.items + 1)
+                                   : "",
+            side->run->folder, model->sides.count > model->request->run_count ? side->name : "",
+            km_json_get(record, "started"), km_record_host(record),
+            km_json_get(json_object_get(record, "machine"), "cpu"),
+            km_json_get(json_object_get(record, "kmeter"), "version"));
+    }
+    km_table_write_html(&table, file);
+}
+
+static void write_limits(FILE *file, km_arena *arena, const km_run *run)
+{
+    km_table table = {.arena = arena};
+    const json_t *entry = NULL, *peak = NULL;
+    const char *precision = NULL;
+    size_t index = 0;
+    KM_TABLE_ROW(&table, "device", "host", ">measured GB/s", "measured GFLOP/s", ">cache");
+    json_array_foreach(json_object_get(run->record, "limits"), index, entry) {
+        const double bandwidth = km_limit_of(entry, NULL),
+                     cache_bytes = km_json_number(entry, "cache_bytes", NAN);
+        km_strings peaks = {0};
+        json_object_foreach(json_object_get(entry, "arithmetic"), precision, peak)
+            KM_APPEND(arena, peaks,
+                      km_format(arena, "%s in %s",
+                                km_figure_text(arena, km_limit_of(entry, precision)), precision));
+        KM_TABLE_ROW(&table, km_json_get(entry, "device"), km_json_get(entry, "host"),
+                     isnan(bandwidth) ? "" : km_figure_text(arena, bandwidth),
+                     km_join(arena, peaks, ", "),
+                     isnan(cache_bytes) ? "" : km_bytes_text(arena, cache_bytes));
+    }
+    km_table_write_html(&table, file);
+}
+
+static void write_facts(FILE *file, km_arena *arena, km_side side)
+{
+    km_table table = {.arena = arena};
+    json_t *facts = km_side_facts(side), *shown = json_object(), *value = NULL;
+    const char *key = NULL;
+    KM_TABLE_ROW(&table, "what", "value");
+    json_object_foreach(facts, key, value) {
+        const km_strings parts = km_split(arena, key, "\n");
+        const char *what = km_join(arena, (km_strings){parts.items, KM_MIN(parts.count, 2)}, " ");
+        if (km_json_mark(shown, km_format(arena, "%s\n%s", what, json_string_value(value))))
+            KM_TABLE_ROW(&table, what, json_string_value(value));
+    }
+    (void)fprintf(
+        file, "<details><summary>Drivers, libraries and settings of %s, environment %s</summary>\n",
+        km_html_text(arena, side.run->folder), km_html_text(arena, side.name));
+    km_table_write_html(&table, file);
+    (void)fputs("</details>\n", file);
+    json_decref(facts);
+    json_decref(shown);
+}
+
+void km_write_machines(FILE *file, km_model *model)
+{
+    (void)fputs("<section id=\"machine\">\n<h2>Machine</h2>\n", file);
+    write_sides(file, model);
+    if (model->sides.count)
+        write_limits(file, &model->arena, model->sides.items[model->sides.count - 1].run);
+    KM_EACH(side, model->sides)
+        write_facts(file, &model->arena, *side);
+    (void)fputs("</section>\n", file);
+}

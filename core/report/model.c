@@ -1,0 +1,236 @@
+/* Arranges the rows of a report into sections. */
+#include "report/model.h"
+
+#include "base/text.h"
+#include "loader/plugin.h"
+#include "workloads/workloads.h"
+
+#include <ctype.h>
+#include <math.h>
+
+static int compare_starts(const void *left, const void *right)
+{
+    const km_run *a = *(const km_run *const *)left, *b = *(const km_run *const *)right;
+    const int order = strcmp(km_json_get(a->record, "started"), km_json_get(b->record, "started"));
+    return order ? order : KM_COMPARE(a, b);
+}
+
+/* Two runs are old and new as given; more are put in order of time. */
+static void list_sides(km_model *model)
+{
+    km_arena *arena = &model->arena;
+    KM_LIST(const km_run *) runs = {0};
+    for (size_t i = 0; i < model->request->run_count; i++)
+        KM_APPEND(arena, runs, &model->request->runs[i]);
+    if (runs.count > 2)
+        KM_SORT(runs, compare_starts);
+    KM_EACH(run, runs) {
+        const json_t *environment = NULL;
+        km_strings present = {0}, names = {0};
+        size_t index = 0;
+        KM_EACH(row, (*run)->rows)
+            km_add_once(arena, &present, row->environment);
+        json_array_foreach(json_object_get((*run)->record, "environments"), index, environment)
+            if (km_contains(present, km_json_get(environment, "name")))
+                km_add_once(arena, &names, km_json_get(environment, "name"));
+        KM_EACH(name, present)
+            km_add_once(arena, &names, *name);
+        KM_EACH(name, names)
+            KM_APPEND(arena, model->sides, km_side_of(*run, *name, *name));
+    }
+}
+
+static void pick_latest(km_model *model)
+{
+    json_t *numbers = json_object();
+    KM_EACH(side, model->sides)
+        KM_EACH(row, side->run->rows) {
+            if (!km_equal(row->environment, side->name))
+                continue;
+            const size_t number = km_number_of(numbers, row->case_id);
+            if (number == model->latest.count)
+                (void)KM_PUSH(&model->arena, model->latest);
+            model->latest.items[number] = (km_cell){row, side->run};
+        }
+    json_decref(numbers);
+}
+
+/* Runs that share no case are only shown together. */
+static void compare_sides(km_model *model)
+{
+    km_comparison *comparison = &model->comparison;
+    if (model->sides.count < 2)
+        return;
+    const km_run *first = model->sides.items[0].run,
+                 *last = model->sides.items[model->sides.count - 1].run;
+    *comparison = (km_comparison){.threshold = model->request->threshold,
+                                  .by = first == last ? "environment" : NULL};
+    if ((first == last ? km_pair_levels(comparison, first, NULL, &(km_error){0})
+                       : km_pair_runs(comparison, first, last, &(km_error){0})) == KM_OK)
+        km_comparison_judge(comparison);
+}
+
+/* An older run has not recorded what a built-in workload tells reports. */
+static const char *declared(km_cell cell, const char *key, size_t offset)
+{
+    const char *text = km_json_get(
+        json_object_get(json_object_get(cell.run->record, "workloads"), cell.row->workload), key);
+    const km_workload *workload = km_workload_named(km_builtin_workloads, cell.row->workload);
+    if (!*text && workload)
+        text = *(const char *const *)((const char *)workload + offset);
+    return text ? text : "";
+}
+
+#define DECLARED(cell, member) declared(cell, #member, offsetof(km_workload, member))
+
+km_strings km_devices_of(km_arena *arena, km_cells cells)
+{
+    km_strings devices = {0};
+    json_t *seen = json_object();
+    KM_EACH(cell, cells)
+        if (km_is_ok(*cell) && km_json_mark(seen, cell->row->device))
+            km_add_once(arena, &devices,
+                        km_physical_name(arena, cell->run->record, cell->row->device_id,
+                                         cell->row->device));
+    json_decref(seen);
+    return devices;
+}
+
+static void choose_speed(km_section *section, km_cells cells)
+{
+    static const char *const speeds[][2] = {
+        {"gflops", "GFLOP/s"}, {"gbytes_s", "GB/s"}, {"time_us", "time (µs)"}};
+    size_t choice = KM_COUNT(speeds) - 1;
+    KM_EACH(cell, cells)
+        choice = KM_MIN(choice, cell->row->gflops > 0 ? 0U : cell->row->gbytes_s > 0 ? 1U : choice);
+    for (size_t i = 0; i < KM_COUNT(speeds); i++)
+        choice = km_equal(speeds[i][0], DECLARED(*cells.items, speed_column)) ? i : choice;
+    section->speed_column = speeds[choice][0];
+    section->speed_label = speeds[choice][1];
+}
+
+static void describe_section(km_model *model, km_section *section, km_cells cells)
+{
+    km_arena *arena = &model->arena;
+    const km_row *row = section->example = cells.items->row;
+    const char *values = *row->values ? km_format(arena, ", %s values", row->values) : "",
+               *counting = DECLARED(*cells.items, counting);
+    char *name = km_format(arena, "%td-%.20s-%.8s-%.8s", section - model->sections.items + 1,
+                           row->workload, row->precision, row->cache);
+    for (char *at = name; *at; at++)
+        *at = (char)(isalnum((unsigned char)*at) ? *at : '-');
+    section->name = name;
+    section->title =
+        km_format(arena, "%s, %s, %s caches%s", row->workload, row->precision, row->cache, values);
+    section->setting = km_format(
+        arena, "%s; %s, %s caches%s%s%s.", km_join(arena, km_devices_of(arena, cells), " and "),
+        row->precision, row->cache, values, *counting ? "; " : "", counting);
+    section->size_column = DECLARED(*cells.items, size_column);
+    choose_speed(section, cells);
+}
+
+/* Two cards of one model that ran the same input are two series. Shards on two such cards are one.
+ */
+static void place_cell(km_model *model, km_section *section, json_t *numbers, km_cell cell,
+                       size_t input)
+{
+    km_arena scratch = {0};
+    const char *label = km_row_kernel_label(&scratch, cell.row);
+    for (int card = 0;; card++) {
+        const size_t number =
+            km_number_of(numbers, km_format(&scratch, "%s\n%s\n%d", label, cell.row->device, card));
+        if (number == section->series.count)
+            KM_APPEND(&model->arena, section->series,
+                      {km_copy(&model->arena, label), cell.row,
+                       KM_NEW(&model->arena, km_cell, section->inputs.count)});
+        km_series *series = &section->series.items[number];
+        if (series->cells[input].row)
+            continue;
+        series->cells[input] = cell;
+        series->finished += km_is_ok(cell);
+        break;
+    }
+    km_arena_free(&scratch);
+}
+
+static void name_devices(km_model *model, km_section *section)
+{
+    json_t *counts = json_object();
+    KM_EACH(series, section->series)
+        km_json_set_number(counts, series->label,
+                           km_json_number(counts, series->label, 0) + (series->finished > 0));
+    KM_EACH(series, section->series)
+        if (km_json_number(counts, series->label, 0) > 1)
+            series->label =
+                km_format(&model->arena, "%s on %.12s", series->label,
+                          km_equal(series->example->device_id, "cpu") ? "the CPU"
+                                                                      : series->example->device_id);
+    json_decref(counts);
+}
+
+static void fill_section(km_model *model, km_section *section, km_cells cells)
+{
+    json_t *inputs = json_object(), *series = json_object();
+    describe_section(model, section, cells);
+    KM_EACH(cell, cells)
+        if (km_number_of(inputs, cell->row->input) == section->inputs.count)
+            KM_APPEND(
+                &model->arena, section->inputs,
+                {cell->row->input, km_run_number(cell->run, cell->row, section->size_column)});
+    KM_EACH(cell, cells)
+        place_cell(model, section, series, *cell, km_number_of(inputs, cell->row->input));
+    name_devices(model, section);
+    json_decref(inputs);
+    json_decref(series);
+}
+
+static void list_sections(km_model *model)
+{
+    km_arena scratch = {0};
+    json_t *numbers = json_object();
+    KM_LIST(km_cells) groups = {0};
+    KM_EACH(cell, model->latest) {
+        const km_row *row = cell->row;
+        const size_t number =
+            km_number_of(numbers, km_format(&scratch, "%s\n%s\n%s\n%s", row->workload, row->values,
+                                            row->precision, row->cache));
+        if (number == groups.count)
+            (void)KM_PUSH(&scratch, groups);
+        KM_APPEND(&scratch, groups.items[number], *cell);
+    }
+    model->sections.items = KM_NEW(&model->arena, km_section, groups.count);
+    KM_EACH(cells, groups)
+        fill_section(model, &model->sections.items[model->sections.count++], *cells);
+    json_decref(numbers);
+    km_arena_free(&scratch);
+}
+
+km_status km_model_build(km_model *model, km_error *error)
+{
+    km_strings labels = {0};
+    bool matched = !model->request->baseline;
+    model->looks = json_object();
+    list_sides(model);
+    pick_latest(model);
+    list_sections(model);
+    KM_EACH(section, model->sections) {
+        matched |= km_rank_section(model, section);
+        KM_EACH(series, section->ranking)
+            km_add_once(&model->arena, &labels,
+                        km_format(&model->arena, "%s/%s", (*series)->example->plugin,
+                                  (*series)->example->kernel));
+    }
+    if (!matched)
+        return KM_FAIL(error, KM_ERROR, "--baseline '%s' names no kernel that has a result%s",
+                       model->request->baseline,
+                       km_suggest(&model->arena, model->request->baseline, labels));
+    compare_sides(model);
+    return KM_OK;
+}
+
+void km_model_free(km_model *model)
+{
+    json_decref(model->looks);
+    km_arena_free(&model->comparison.arena);
+    km_arena_free(&model->arena);
+}

@@ -1,0 +1,95 @@
+/* The rows of a report, arranged: sections, each a grid of inputs and kernels. */
+#pragma once
+
+#include "compare/compare.h"
+#include "report/chart.h"
+#include "report/report.h"
+
+enum { KM_MOST_SHOWN = 8 }; /* kernels that one figure tells apart */
+
+/* A row of one of the runs. Zeroed, it is none. */
+typedef struct km_cell {
+    const km_row *row;
+    const km_run *run;
+} km_cell;
+
+typedef KM_LIST(km_cell) km_cells;
+
+/* The names of the devices on which any is ok. */
+km_strings km_devices_of(km_arena *arena, km_cells cells);
+
+static inline bool km_is_ok(km_cell cell)
+{
+    return cell.row && cell.row->status == KM_OK;
+}
+
+/* A kernel with its options on one model of device. */
+typedef struct km_series {
+    const char *label;
+    const km_row *example;
+    km_cell *cells;           /* one for each input of the section */
+    size_t finished, fastest; /* inputs */
+    bool ranked;
+    double speed_up;           /* over the baseline, in geometric mean */
+    size_t covered, won, lost; /* inputs of that mean */
+} km_series;
+
+typedef struct km_section_input {
+    const char *name;
+    double size;                    /* or NaN */
+    const km_series *best, *second; /* or NULL */
+    km_cell baseline;
+} km_section_input;
+
+/* One workload in one precision, cache state and choice of values. */
+typedef struct km_section {
+    const char *title, *name; /* for people, and for files and links */
+    const km_row *example;
+    const char *speed_column, *speed_label, *size_column;
+    const char *setting; /* the devices and conventions, for captions */
+    KM_LIST(km_section_input) inputs;
+    KM_LIST(km_series) series;    /* in the order of the rows */
+    KM_LIST(km_series *) ranking; /* those that finished anything: the ranked ones, then the rest */
+    const char *baseline_label;
+    const km_series *baseline; /* if it is one kernel */
+    size_t common;             /* inputs that all ranked kernels finished */
+    km_charts charts;
+} km_section;
+
+typedef struct km_model {
+    km_arena arena;
+    const km_report_request *request;
+    KM_LIST(km_side) sides; /* each environment of each run, in order */
+    km_cells latest;        /* each case's row on the last side that has it */
+    KM_LIST(km_section) sections;
+    km_comparison comparison; /* has a sentence if there is one */
+    km_charts change_charts;
+    json_t *looks; /* of each kernel's label */
+} km_model;
+
+/* Fails if the baseline's glob matches no kernel. */
+km_status km_model_build(km_model *model, km_error *error);
+/* Returns whether the glob matched here. */
+bool km_rank_section(km_model *model, km_section *section);
+void km_model_free(km_model *model);
+
+/* The look of each label: the same in every figure, and another for each of these if that can be.
+ */
+const int *km_looks_for(km_model *model, km_strings labels);
+/* A row's speed in the section's unit, with its interval. */
+km_point km_speed_of(const km_section *section, km_cell cell);
+/* The best few kernels, and the baseline; `looks` gets one for each. */
+typedef KM_LIST(const km_series *) km_series_list;
+km_series_list km_shown_series(km_model *model, const km_section *section, const int **looks);
+/* A chart of the section. Its caption is `about`, and then the section's setting. */
+km_chart km_section_chart(km_model *model, const km_section *section, const char *name,
+                          const char *title, const char *about);
+
+/* Each adds the charts that suit what was varied. */
+void km_chart_speeds(km_model *model, km_section *section);
+void km_chart_against_baseline(km_model *model, km_section *section);
+void km_chart_roofline(km_model *model, km_section *section);
+/* Returns whether a key of the inputs was swept. */
+bool km_chart_sweeps(km_model *model, km_section *section);
+void km_chart_changes(km_model *model);
+void km_chart_trend(km_model *model);

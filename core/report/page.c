@@ -1,0 +1,157 @@
+/* The page: the answer first, then what it rests on. */
+#include "report/page.h"
+
+#include "base/error.h"
+#include "base/number.h"
+#include "base/table.h"
+#include "base/text.h"
+#include "base/version.h"
+#include "results/troubles.h"
+
+enum { MOST_KERNELS_NAMED = 4 };
+
+static const char head[] =
+    "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; "
+    "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
+    "<link rel=\"icon\" href=\"data:,\">\n";
+
+void km_write_charts(FILE *file, km_arena *arena, km_charts charts)
+{
+    KM_EACH(chart, charts)
+        if (chart->svg)
+            (void)fprintf(
+                file, "<figure id=\"%s\">\n<h3>%s</h3>\n%s<figcaption>%s</figcaption>\n</figure>\n",
+                chart->name, km_html_text(arena, chart->title), chart->svg,
+                km_html_text(arena, chart->caption));
+}
+
+static void write_warnings(FILE *file, const km_page *page)
+{
+    km_arena *arena = &page->model->arena;
+    const km_report_request *request = page->model->request;
+    for (const km_run *run = request->runs; run < request->runs + request->run_count; run++)
+        if (!km_run_is_complete(run))
+            (void)fprintf(file, "<p class=\"warning\">The run in %s is incomplete.</p>\n",
+                          km_html_text(arena, run->folder));
+    if (*page->trouble)
+        (void)fprintf(file, "<p class=\"warning\">%s</p>\n", km_html_text(arena, page->trouble));
+    if (request->conditions.count)
+        (void)fprintf(file, "<p class=\"aside\">Only cases with %s.</p>\n",
+                      km_html_text(arena, km_join(arena, request->conditions, " and ")));
+}
+
+static void write_answer(FILE *file, km_model *model, const km_troubles *troubles)
+{
+    km_arena *arena = &model->arena;
+    size_t ok = 0, failed = 0;
+    KM_EACH(cell, model->latest) {
+        ok += cell->row->status == KM_OK;
+        failed += km_status_is_failure(cell->row->status);
+    }
+    if (model->comparison.sentence)
+        (void)fprintf(file, "<p class=\"verdict %s\">%s</p>\n",
+                      model->comparison.fails ? "bad" : "good",
+                      km_html_text(arena, model->comparison.sentence));
+    (void)fputs("<ul class=\"answers\">\n", file);
+    KM_EACH(section, model->sections)
+        (void)fprintf(file, "<li><a href=\"#s%s\">%s</a>: %s</li>\n", section->name,
+                      km_html_text(arena, section->title), km_section_answer(arena, section));
+    (void)fprintf(
+        file,
+        "</ul>\n<p class=\"counts\"><span class=\"good\">%s ok</span> <span class=\"%s\">%s "
+        "failed</span> <span>%s skipped</span></p>\n<p class=\"aside\">%s</p>\n",
+        km_count_text(arena, (double)ok), failed ? "bad" : "", km_count_text(arena, (double)failed),
+        km_count_text(arena, (double)(model->latest.count - ok - failed)), km_machine_line(model));
+    (void)fprintf(
+        file,
+        "<nav>%s%s<a href=\"#machine\">Machine</a> <a href=\"#results\">All results</a></nav>\n",
+        model->comparison.sentence ? "<a href=\"#changes\">What changed</a> " : "",
+        troubles->groups.count ? "<a href=\"#troubles\">Failed and skipped</a> " : "");
+}
+
+static void write_troubles(FILE *file, km_arena *arena, const km_troubles *troubles, bool failures)
+{
+    km_table table = {.arena = arena};
+    KM_TABLE_ROW(&table, "status", "kernels", ">cases", "first on", "reason");
+    KM_EACH(group, troubles->groups)
+        if (km_status_is_failure(group->status) == failures)
+            KM_TABLE_ROW(&table, km_status_name(group->status),
+                         !*group->plugin ? "all"
+                         : group->kernels.count > MOST_KERNELS_NAMED
+                             ? km_format(arena, "%zu of %s", group->kernels.count, group->plugin)
+                             : km_format(arena, "%s/%s", group->plugin,
+                                         km_join(arena, group->kernels, ", ")),
+                         km_count_text(arena, (double)group->count), group->example, group->reason);
+    if (table.rows.count < 2)
+        return;
+    (void)fprintf(file, "<h2>%s</h2>\n", failures ? "Failed" : "Skipped");
+    km_table_write_html(&table, file);
+}
+
+static void write_changes(FILE *file, km_model *model)
+{
+    km_comparison *comparison = &model->comparison;
+    if (!comparison->sentence)
+        return;
+    const km_level *level = comparison->levels.items;
+    (void)fputs("<section id=\"changes\">\n<h2>What changed</h2>\n", file);
+    if (!comparison->by)
+        (void)fprintf(file, "<p class=\"aside\">Old is %s, and new is %s.</p>\n",
+                      km_html_text(&model->arena, level->old.run->folder),
+                      km_html_text(&model->arena, level->new.run->folder));
+    const size_t first = model->sides.count > 2 && model->change_charts.count &&
+                         km_equal(model->change_charts.items->name, "trend");
+    km_write_charts(file, &model->arena, (km_charts){model->change_charts.items, first});
+    km_comparison_write(comparison, file, KM_AS_HTML, false, false);
+    if (model->change_charts.count)
+        km_write_charts(
+            file, &model->arena,
+            (km_charts){model->change_charts.items + first, model->change_charts.count - first});
+    (void)fputs(
+        "<p class=\"aside\">Below, each case is shown as it was measured last.</p>\n</section>\n",
+        file);
+}
+
+/* Failures come before the figures, and skips after them. */
+km_status km_write_page(FILE *file, const void *content, km_error *error)
+{
+    (void)error;
+    const km_page *page = content;
+    km_model *model = page->model;
+    km_arena *arena = &model->arena;
+    km_troubles troubles = {0};
+    km_strings names = {0};
+    bool failures = false;
+    for (size_t i = 0; i < model->request->run_count; i++)
+        km_add_once(arena, &names,
+                    *km_json_get(model->request->runs[i].record, "name")
+                        ? km_json_get(model->request->runs[i].record, "name")
+                        : model->request->runs[i].folder);
+    KM_EACH(cell, model->latest) {
+        km_troubles_add(arena, &troubles, cell->row);
+        failures |= km_status_is_failure(cell->row->status);
+    }
+    const char *title = km_html_text(arena, km_join(arena, names, ", "));
+    (void)fprintf(file,
+                  "%s<title>%s · "
+                  "kmeter</title>\n<style>\n%s</style>\n</head>\n<body>\n<header>\n<h1>%s</h1>\n",
+                  head, title, km_page_text("style"), title);
+    write_warnings(file, page);
+    write_answer(file, model, &troubles);
+    (void)fputs("</header>\n", file);
+    write_changes(file, model);
+    (void)fputs(failures ? "<a id=\"troubles\"></a>\n" : "", file);
+    write_troubles(file, arena, &troubles, true);
+    KM_EACH(section, model->sections)
+        km_write_section(file, model, section);
+    (void)fputs(failures ? "" : "<a id=\"troubles\"></a>\n", file);
+    write_troubles(file, arena, &troubles, false);
+    km_write_machines(file, model);
+    km_write_all_rows(file, model);
+    (void)fprintf(
+        file, "<footer>Written by kmeter %s.</footer>\n<script>\n%s</script>\n</body>\n</html>\n",
+        km_version, km_page_text("script"));
+    return KM_OK;
+}

@@ -1,0 +1,74 @@
+/* Writes a report: arranges the rows, chooses and draws the figures, and writes the page. */
+#include "report/page.h"
+
+#include "base/file.h"
+#include "base/mapping.h"
+#include "base/text.h"
+
+typedef KM_LIST(km_chart *) chart_list;
+
+static chart_list choose_charts(km_model *model)
+{
+    chart_list all = {0};
+    KM_EACH(section, model->sections) {
+        const int *looks = NULL;
+        (void)km_shown_series(model, section, &looks);
+        const bool swept = km_chart_sweeps(model, section);
+        if (!swept) {
+            km_chart_speeds(model, section);
+            km_chart_against_baseline(model, section);
+        }
+        if (km_equal(section->speed_column, "gflops"))
+            km_chart_roofline(model, section);
+        KM_EACH(chart, section->charts)
+            KM_APPEND(&model->arena, all, chart);
+    }
+    if (model->comparison.sentence && model->sides.count > 2)
+        km_chart_trend(model);
+    if (model->comparison.sentence)
+        km_chart_changes(model);
+    KM_EACH(chart, model->change_charts)
+        KM_APPEND(&model->arena, all, chart);
+    return all;
+}
+
+/* A figure that cannot be drawn does not cost the page. */
+static km_status draw_charts(km_model *model, chart_list charts, km_report_outcome *outcome,
+                             km_error *error)
+{
+    const char *kept = model->request->figure_folder, *folder = kept;
+    for (size_t i = 0; kept && i < charts.count; i++)
+        KM_TRY(km_check_chart_files(&model->arena, charts.items[i], kept, error));
+    KM_TRY(kept ? km_make_folders(kept, error) : km_scratch_folder(&model->arena, &folder, error));
+    KM_EACH(chart, charts) {
+        const km_status status = km_draw_chart(&model->arena, *chart, folder, kept != NULL, error);
+        outcome->figures += status == KM_OK;
+        if (status == KM_UNAVAILABLE)
+            km_explain(&outcome->trouble,
+                       "There are no figures, since gnuplot was not found. Install it (Debian: "
+                       "gnuplot-nox) and write the report again.");
+        else if (status != KM_OK)
+            km_explain(&outcome->trouble, "The figure %s is missing: %s", (*chart)->name,
+                       error->message);
+    }
+    return kept ? KM_OK : km_remove(folder, error);
+}
+
+static km_status write_report(km_model *model, km_report_outcome *outcome, km_error *error)
+{
+    const char *path = model->request->path;
+    KM_TRY(km_model_build(model, error));
+    KM_TRY(km_make_folders(km_path_folder(&model->arena, path), error));
+    KM_TRY(draw_charts(model, choose_charts(model), outcome, error));
+    outcome->cases = model->latest.count;
+    return km_file_replace(path, km_write_page, &(km_page){model, outcome->trouble.message}, error);
+}
+
+km_status km_write_report(const km_report_request *request, km_report_outcome *outcome,
+                          km_error *error)
+{
+    km_model model = {.request = request};
+    const km_status status = write_report(&model, outcome, error);
+    km_model_free(&model);
+    return status;
+}

@@ -1,0 +1,167 @@
+/* Figures that hold kernels against each other: speed-up by size, the profile, and break-even. */
+#include "report/model.h"
+
+#include "base/text.h"
+
+#include <math.h>
+
+enum {
+    MOST_DOTS = 150,
+    BINS = 14,
+    MOST_STEPS = 200,
+    LEAST_INPUTS = 3,
+    LEAST_FOR_BOXES = 17,
+    MOST_ROWS = 40
+};
+
+/* Makes the last trace the medians of groups of neighbours, with their middle halves. */
+static void summarise(km_arena *arena, km_chart *chart)
+{
+    km_trace *trace = &chart->traces.items[chart->traces.count - 1];
+    const size_t count = trace->points.count, bins = KM_MIN(BINS, count);
+    double *values = KM_NEW(arena, double, count);
+    KM_SORT(trace->points, km_compare_points);
+    for (size_t bin = 0; bin < bins; bin++) {
+        const size_t first = bin * count / bins, last = (bin + 1) * count / bins;
+        for (size_t i = first; i < last; i++)
+            values[i] = trace->points.items[i].y;
+        const km_point box = km_box_of(values + first, last - first, 0);
+        trace->points.items[bin] = (km_point){trace->points.items[(first + last) / 2].x,
+                                              box.x,
+                                              box.inner_low,
+                                              box.inner_high,
+                                              NAN,
+                                              NAN,
+                                              ""};
+    }
+    trace->points.count = bins;
+    trace->mark = KM_CURVE;
+}
+
+static void chart_speed_up(km_model *model, km_section *section)
+{
+    km_arena *arena = &model->arena;
+    const int *looks = NULL;
+    const km_series_list shown = km_shown_series(model, section, &looks);
+    const bool many = section->inputs.count > MOST_DOTS;
+    km_chart chart = km_section_chart(
+        model, section, "speed-up", km_format(arena, "Speed-up against %s", section->size_column),
+        km_format(arena, "Over %s. %s", section->baseline_label,
+                  many ? "Each point is the median of a group of inputs, with their middle half."
+                       : "Each point is one input."));
+    chart.x = (km_axis){section->size_column, true};
+    chart.y = (km_axis){"speed-up (×)", true};
+    for (size_t place = 0; place < shown.count; place++) {
+        if (shown.items[place] == section->baseline)
+            continue;
+        km_chart_start_trace(arena, &chart, shown.items[place]->label, KM_DOTS, looks[place]);
+        KM_EACH(input, section->inputs) {
+            const km_cell cell = shown.items[place]->cells[input - section->inputs.items];
+            if (km_is_ok(cell) && input->baseline.row)
+                km_chart_add(arena, &chart,
+                             km_point_at(input->size,
+                                         input->baseline.row->time_us / cell.row->time_us,
+                                         input->name));
+        }
+        if (many)
+            summarise(arena, &chart);
+    }
+    km_chart_add_rule(arena, &chart, NAN, 1);
+    km_charts_add(arena, &section->charts, chart);
+}
+
+/* Dolan and Moré 2002. Every input counts, so a kernel that declines some never reaches 100%. */
+static void chart_profile(km_model *model, km_section *section)
+{
+    km_arena *arena = &model->arena;
+    const int *looks = NULL;
+    const km_series_list shown = km_shown_series(model, section, &looks);
+    const double each = 100.0 / (double)section->inputs.count;
+    km_chart chart =
+        km_section_chart(model, section, "profile", "Performance profile",
+                         km_format(arena,
+                                   "The share of all %zu inputs that a kernel does within a factor "
+                                   "of the fastest. A case that is not ok counts as unsolved.",
+                                   section->inputs.count));
+    chart.x = (km_axis){"time over that of the fastest kernel (×)", true};
+    chart.y.label = "inputs (%)";
+    for (size_t place = 0; place < shown.count; place++) {
+        km_chart_start_trace(arena, &chart, shown.items[place]->label, KM_STEPS, looks[place]);
+        km_chart_add(arena, &chart, km_point_at(1, 0, ""));
+        for (size_t i = 0; i < section->inputs.count; i++)
+            if (km_is_ok(shown.items[place]->cells[i]))
+                km_chart_add(arena, &chart,
+                             km_point_at(shown.items[place]->cells[i].row->time_us /
+                                             section->inputs.items[i].best->cells[i].row->time_us,
+                                         0, section->inputs.items[i].name));
+        km_trace *trace = &chart.traces.items[place];
+        km_sort(trace->points.items + 1, trace->points.count - 1, sizeof(km_point),
+                km_compare_points);
+        KM_EACH(point, trace->points)
+            point->y = each * (double)(point - trace->points.items);
+        km_chart_thin(&chart, MOST_STEPS);
+    }
+    const double end = 1.05 * km_chart_range(&chart, false).most;
+    KM_EACH(trace, chart.traces)
+        KM_APPEND(arena, trace->points,
+                  km_point_at(end, trace->points.items[trace->points.count - 1].y, ""));
+    km_chart_add_rule(arena, &chart, NAN, 100);
+    km_charts_add(arena, &section->charts, chart);
+}
+
+/* NaN unless the kernel is clearly faster. */
+static double iterations_to_break_even(km_cell cell, const km_row *baseline, double threshold)
+{
+    if (!km_is_ok(cell) || !baseline || !(baseline->time_us > (1 + threshold) * cell.row->time_us))
+        return NAN;
+    const double iterations =
+        1e3 * (cell.row->setup_ms - baseline->setup_ms) / (baseline->time_us - cell.row->time_us);
+    return iterations < 1 ? 1 : iterations;
+}
+
+static void chart_break_even(km_model *model, km_section *section)
+{
+    km_arena *arena = &model->arena;
+    const bool many = section->inputs.count >= LEAST_FOR_BOXES;
+    km_chart chart = km_section_chart(
+        model, section, "break-even", "Set-up cost",
+        km_format(arena,
+                  "The iterations after which a kernel has repaid its set-up against %s, on the "
+                  "inputs where it is faster, whose number is in brackets. %s",
+                  section->baseline_label,
+                  many ? "Boxes hold the middle half." : "Each point is one input."));
+    double *counts = KM_NEW(arena, double, section->inputs.count);
+    chart.x = (km_axis){"iterations to break even", true};
+    KM_EACH(listed, section->ranking) {
+        const double row = (double)chart.y.names.count;
+        size_t count = 0;
+        km_chart_start_trace(arena, &chart, "", many ? KM_BOXES : KM_DOTS,
+                             (int)km_json_number(model->looks, (*listed)->label, KM_GREY));
+        for (size_t i = 0; i < section->inputs.count && row < MOST_ROWS; i++) {
+            counts[count] =
+                iterations_to_break_even((*listed)->cells[i], section->inputs.items[i].baseline.row,
+                                         model->request->threshold);
+            if (!many)
+                km_chart_add(arena, &chart,
+                             km_point_at(counts[count], row, section->inputs.items[i].name));
+            count += !isnan(counts[count]);
+        }
+        if (many)
+            km_chart_add(arena, &chart, km_box_of(counts, count, row));
+        if (count)
+            KM_APPEND(arena, chart.y.names, km_format(arena, "%s (%zu)", (*listed)->label, count));
+    }
+    if (km_chart_range(&chart, false).most > 1)
+        km_charts_add(arena, &section->charts, chart);
+}
+
+void km_chart_against_baseline(km_model *model, km_section *section)
+{
+    if (section->ranking.count < 2)
+        return;
+    if (section->inputs.count >= LEAST_INPUTS) {
+        chart_speed_up(model, section);
+        chart_profile(model, section);
+    }
+    chart_break_even(model, section);
+}

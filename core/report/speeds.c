@@ -1,0 +1,133 @@
+/* What a section's figures share, and the figure of plain speeds. */
+#include "report/model.h"
+
+#include "base/text.h"
+
+#include <math.h>
+
+enum { MOST_BAR_INPUTS = 16, MOST_BOXES = 40 };
+/* Beyond this ratio the short bars would vanish. */
+static const double widest_bar_ratio = 150;
+
+const int *km_looks_for(km_model *model, km_strings labels)
+{
+    int *looks = KM_NEW(&model->arena, int, labels.count);
+    for (size_t i = 0; i < labels.count; i++)
+        looks[i] = (int)km_json_number(model->looks, labels.items[i], KM_GREY);
+    for (size_t i = 0; i < labels.count; i++) {
+        if (looks[i] != KM_GREY)
+            continue;
+        int look = (int)json_object_size(model->looks);
+        for (size_t other = 0, tries = 0; other < labels.count && tries < KM_COLOURS; other++)
+            if (looks[other] != KM_GREY && looks[other] % KM_COLOURS == look % KM_COLOURS) {
+                look++, tries++;
+                other = SIZE_MAX;
+            }
+        km_json_set_number(model->looks, labels.items[i], looks[i] = look);
+    }
+    return looks;
+}
+
+km_series_list km_shown_series(km_model *model, const km_section *section, const int **looks)
+{
+    km_series_list shown = {0};
+    km_strings labels = {0};
+    size_t others = 0;
+    KM_EACH(series, section->ranking)
+        if (*series == section->baseline ||
+            others++ < KM_MOST_SHOWN - (section->baseline != NULL)) {
+            KM_APPEND(&model->arena, shown, *series);
+            KM_APPEND(&model->arena, labels, (*series)->label);
+        }
+    *looks = km_looks_for(model, labels);
+    return shown;
+}
+
+km_point km_speed_of(const km_section *section, km_cell cell)
+{
+    if (!km_is_ok(cell))
+        return km_point_at(NAN, NAN, "");
+    const km_row *row = cell.row;
+    const double speed = km_run_number(cell.run, row, section->speed_column);
+    const bool is_time = km_equal(section->speed_column, "time_us");
+    return (km_point){speed,
+                      speed,
+                      is_time ? row->time_lo_us : speed * row->time_us / row->time_hi_us,
+                      is_time ? row->time_hi_us : speed * row->time_us / row->time_lo_us,
+                      NAN,
+                      NAN,
+                      row->input};
+}
+
+km_chart km_section_chart(km_model *model, const km_section *section, const char *name,
+                          const char *title, const char *about)
+{
+    return (km_chart){km_format(&model->arena, "%s-%s", section->name, name), title,
+                      km_format(&model->arena, "%s %s", about, section->setting)};
+}
+
+static void chart_bars(km_model *model, km_section *section)
+{
+    km_arena *arena = &model->arena;
+    const int *looks = NULL;
+    const km_series_list shown = km_shown_series(model, section, &looks);
+    km_chart chart =
+        km_section_chart(model, section, "speed", "Speed by input and kernel",
+                         km_format(arena, "With 95%% intervals%s. A gap is a case that is not ok.",
+                                   shown.count < section->ranking.count
+                                       ? km_format(arena, ", for %zu of %zu kernels", shown.count,
+                                                   section->ranking.count)
+                                       : ""));
+    chart.x.label = section->speed_label;
+    chart.bars_a_row = shown.count;
+    KM_EACH(input, section->inputs)
+        KM_APPEND(arena, chart.y.names, input->name);
+    for (size_t place = 0; place < shown.count; place++) {
+        km_chart_start_trace(arena, &chart, shown.items[place]->label, KM_BARS, looks[place]);
+        for (size_t i = 0; i < section->inputs.count; i++) {
+            km_point point = km_speed_of(section, shown.items[place]->cells[i]);
+            point.y = (double)i + 0.8 * (((double)place + 0.5) / (double)shown.count - 0.5);
+            km_chart_add(arena, &chart, point);
+        }
+    }
+    const km_range range = km_chart_range(&chart, false);
+    chart.x.logarithmic = range.least > 0 && range.most > widest_bar_ratio * range.least;
+    KM_EACH(trace, chart.traces)
+        trace->mark = chart.x.logarithmic ? KM_SPANS : KM_BARS;
+    km_charts_add(arena, &section->charts, chart);
+}
+
+/* A kernel has its own colour only where some figure needs to tell it apart. */
+static void chart_boxes(km_model *model, km_section *section)
+{
+    km_arena *arena = &model->arena;
+    km_chart chart =
+        km_section_chart(model, section, "distribution", "Speed by kernel",
+                         "Over the inputs that each kernel finished, whose number is in brackets: "
+                         "the median, the middle half, and from 5% to 95%.");
+    double *speeds = KM_NEW(arena, double, section->inputs.count);
+    chart.x = (km_axis){section->speed_label, true};
+    for (size_t place = 0; place < KM_MIN(section->ranking.count, MOST_BOXES); place++) {
+        const km_series *series = section->ranking.items[place];
+        size_t count = 0;
+        for (size_t i = 0; i < section->inputs.count; i++)
+            count += (speeds[count] = km_speed_of(section, series->cells[i]).x) > 0;
+        km_point box = km_box_of(speeds, count, (double)place);
+        box.name = series->label;
+        KM_APPEND(arena, chart.y.names, km_format(arena, "%s (%zu)", series->label, count));
+        km_chart_start_trace(arena, &chart, "", KM_BOXES,
+                             (int)km_json_number(model->looks, series->label, KM_GREY));
+        km_chart_add(arena, &chart, box);
+    }
+    km_charts_add(arena, &section->charts, chart);
+}
+
+void km_chart_speeds(km_model *model, km_section *section)
+{
+    const int *looks = NULL;
+    const size_t shown = km_shown_series(model, section, &looks).count;
+    if (section->inputs.count <= MOST_BAR_INPUTS)
+        chart_bars(model, section);
+    if (section->inputs.count > MOST_BAR_INPUTS || shown < section->ranking.count)
+        chart_boxes(model, section);
+}

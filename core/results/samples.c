@@ -1,0 +1,148 @@
+/* samples.csv, which is only ever streamed. */
+#include "results/samples.h"
+
+#include "base/append.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "results/csv.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const char header[] = "case_id,environment,round,sample,iterations,time_us,wall_us\r\n";
+enum { CASE_ID, ENVIRONMENT, ROUND, CELLS = 7 };
+
+/* A printable name keeps each sample on one line. */
+void km_samples_write(FILE *file, const km_round_samples *round)
+{
+    km_arena arena = {0};
+    const char *environment = km_printable(&arena, round->environment);
+    KM_EACH(sample, round->samples) {
+        (void)fprintf(file, "%s,", round->case_id);
+        km_csv_write_text(file, environment);
+        (void)fprintf(file, ",%zu,%td,%.0f,%.6g,%.6g", round->round,
+                      sample - round->samples.items + 1, sample->iterations, sample->time_us,
+                      sample->wall_us);
+        km_csv_end_record(file);
+    }
+    km_arena_free(&arena);
+}
+
+struct sifting {
+    json_t *rounds; /* of each case that has a row */
+    char *start;    /* of the lines of the round at hand */
+    size_t start_length;
+    bool wanted;
+    FILE *copy;          /* or NULL */
+    uint64_t kept_bytes; /* the header included */
+    bool has_gap;        /* before a line that is kept */
+};
+
+/* A case that failed in a later round keeps its earlier ones. */
+static json_t *rounds_of(const km_run *run)
+{
+    km_arena arena = {0};
+    json_t *rounds = json_object();
+    KM_EACH(row, run->rows)
+        json_object_set_new_nocheck(
+            rounds, km_case_key(&arena, row->case_id, km_printable(&arena, row->environment)),
+            json_integer(isfinite(row->rounds) ? (json_int_t)fmin(row->rounds, INT32_MAX)
+                                               : INT32_MAX));
+    km_arena_free(&arena);
+    return rounds;
+}
+
+static void start_round(struct sifting *sifting, const char *line, size_t length)
+{
+    km_arena arena = {0};
+    char *copy = km_copy_n(&arena, line, length);
+    const char *cells[CELLS];
+    size_t count = 0;
+    const bool whole = km_csv_read_record(&(km_csv_reader){copy, copy + length, ','}, cells, CELLS,
+                                          &count, &(km_error){0}) == KM_OK &&
+                       count == CELLS;
+    sifting->wanted =
+        whole && strtod(cells[ROUND], NULL) <=
+                     km_json_number(sifting->rounds,
+                                    km_case_key(&arena, cells[CASE_ID], cells[ENVIRONMENT]), -1);
+    sifting->start_length = whole ? (size_t)(cells[ROUND + 1] - copy) : 0;
+    sifting->start = memcpy(km_realloc(sifting->start, length), line, length);
+    km_arena_free(&arena);
+}
+
+static void sift_lines(struct sifting *sifting, FILE *file)
+{
+    char *line = NULL;
+    size_t room = 0;
+    ssize_t length = getline(&line, &room, file);
+    bool dropped = false;
+    sifting->kept_bytes = (uint64_t)KM_MAX(length, 0);
+    while ((length = getline(&line, &room, file)) > 0 && line[length - 1] == '\n') {
+        if (!sifting->start_length || strncmp(line, sifting->start, sifting->start_length) != 0)
+            start_round(sifting, line, (size_t)length);
+        dropped |= !sifting->wanted;
+        if (!sifting->wanted)
+            continue;
+        sifting->has_gap |= dropped;
+        sifting->kept_bytes += (uint64_t)length;
+        if (sifting->copy)
+            (void)fwrite_unlocked(line, 1, (size_t)length, sifting->copy);
+    }
+    free(line);
+}
+
+/* A run may have been stripped of its samples. */
+static km_status sift(struct sifting *sifting, const km_run *run, const char *path, km_error *error)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return km_exists(path) ? KM_FAIL_ERRNO(error, "read", path) : KM_OK;
+    sifting->rounds = rounds_of(run);
+    sift_lines(sifting, file);
+    const km_status status = ferror(file) ? KM_FAIL_ERRNO(error, "read", path) : KM_OK;
+    (void)fclose(file);
+    json_decref(sifting->rounds);
+    free(sifting->start);
+    return status;
+}
+
+struct sources {
+    km_arena *arena;
+    const km_run *runs;
+    size_t count;
+};
+
+static km_status write_sifted(FILE *file, const void *content, km_error *error)
+{
+    const struct sources *sources = content;
+    (void)fputs(header, file);
+    for (const km_run *run = sources->runs; run < sources->runs + sources->count; run++)
+        if (run->folder)
+            KM_TRY(sift(&(struct sifting){.copy = file}, run,
+                        km_path(sources->arena, run->folder, KM_SAMPLES_FILE), error));
+    return KM_OK;
+}
+
+km_status km_samples_gather(const km_run *runs, size_t count, const char *folder, km_error *error)
+{
+    km_arena arena = {0};
+    const km_status status = km_file_commit(km_path(&arena, folder, KM_SAMPLES_FILE), write_sifted,
+                                            &(struct sources){&arena, runs, count}, error);
+    km_arena_free(&arena);
+    return status;
+}
+
+km_status km_samples_tidy(const km_run *run, km_error *error)
+{
+    km_arena arena = {0};
+    const char *path = km_path(&arena, run->folder, KM_SAMPLES_FILE);
+    struct sifting sifting = {0};
+    km_status status = sift(&sifting, run, path, error);
+    if (status == KM_OK)
+        status = sifting.has_gap || !sifting.kept_bytes
+                     ? km_samples_gather(run, 1, run->folder, error)
+                     : km_truncate(path, sifting.kept_bytes, error);
+    km_arena_free(&arena);
+    return status;
+}

@@ -1,0 +1,105 @@
+/* Whether a campaign may add to the rows of an earlier run. */
+#include "runner/resume.h"
+
+#include "base/text.h"
+#include "compare/compare.h"
+#include "machine/machine.h"
+#include "runner/batch.h"
+
+/* What a scheduler or a restart changes, and what some drivers report anew each time. */
+static const char *const harmless[] = {"kmeter *",
+                                       "machine memory",
+                                       "machine online_cpus",
+                                       "machine allowed_*",
+                                       "variable *VISIBLE_DEVICES",
+                                       "variable GPU_DEVICE_ORDINAL",
+                                       "device * memory",
+                                       "device * largest_allocation",
+                                       "device cpu* max_clock",
+                                       NULL};
+static const char *const absent = "(none)";
+
+bool km_is_to_be_measured(const km_manner *manner, const char *plugin, const char *kernel)
+{
+    KM_EACH(pattern, manner->rerun)
+        if (km_names_kernel(*pattern, plugin, kernel))
+            return true;
+    return !manner->rerun.count;
+}
+
+static bool is_rerun(const km_campaign *campaign, const char *plugin)
+{
+    KM_EACH(input, campaign->plan.inputs)
+        KM_EACH(target, input->targets)
+            if (km_equal((*target)->plugin->name, plugin) &&
+                km_is_to_be_measured(&campaign->manner, plugin, (*target)->kernel))
+                return true;
+    return false;
+}
+
+/* A library that loads late is not known yet, and a plugin may have joined or left the config. */
+static bool matters(const km_campaign *campaign, const km_difference *difference, bool carrying)
+{
+    KM_EACH_LISTED(pattern, harmless)
+        if (km_matches(*pattern, difference->what))
+            return false;
+    if (km_equal(difference->old, absent) || km_equal(difference->new, absent))
+        return false;
+    bool edited =
+        carrying && difference->plugins.count && !km_starts_with(difference->what, "device ");
+    KM_EACH(plugin, difference->plugins)
+        edited &= is_rerun(campaign, *plugin);
+    return !edited;
+}
+
+/* Variables are recorded by the plugins' patterns, so both sides must go by the earlier ones. */
+static km_differences differences_in(km_campaign *campaign, const km_run *earlier, size_t index)
+{
+    const km_environment *environment = &campaign->config.environments.items[index];
+    const km_run now = {.record = campaign->record};
+    const km_side old = km_side_of(earlier, "", environment->name);
+    if (!old.environment)
+        return (km_differences){0};
+    json_t *current = json_copy(json_array_get(json_object_get(now.record, "environments"), index));
+    km_json_set(
+        current, "variables",
+        km_steering_variables(km_side_patterns(&campaign->arena, old), environment->variables));
+    json_t *then_facts = km_side_facts(old),
+           *now_facts = km_side_facts((km_side){"", &now, current});
+    const km_differences differences =
+        km_facts_differences(&campaign->arena, then_facts, now_facts, false);
+    json_decref(then_facts);
+    json_decref(now_facts);
+    json_decref(current);
+    return differences;
+}
+
+/* A container's name changes at each start, and a requeued shard may get another card. */
+km_status km_check_same_setting(km_campaign *campaign, const km_run *earlier, bool *moved,
+                                km_error *error)
+{
+    const bool carrying = earlier->folder == campaign->manner.from;
+    km_strings changes = {0};
+    for (size_t i = 0; i < campaign->config.environments.count; i++) {
+        const km_differences differences = differences_in(campaign, earlier, i);
+        KM_EACH(difference, differences)
+            if (km_equal(difference->what, "machine host") ||
+                (campaign->manner.shard.count && !carrying &&
+                 km_matches("device * id", difference->what)))
+                *moved = true;
+            else if (matters(campaign, difference, carrying))
+                km_add_once(&campaign->arena, &changes,
+                            km_format(&campaign->arena, "%s was %s, and is now %s",
+                                      difference->what, difference->old, difference->new));
+    }
+    KM_EACH(change, changes)
+        km_campaign_notice(campaign, *change);
+    if (!changes.count)
+        return KM_OK;
+    return KM_FAIL(error, KM_ERROR,
+                   "'%s' was measured before %s, so new rows would not compare with its own; undo "
+                   "that, or measure into a new folder%s",
+                   earlier->folder, changes.count == 1 ? "this change" : "these changes",
+                   carrying ? " without --from"
+                            : ". After editing a kernel, use --from and --rerun");
+}
