@@ -37,12 +37,12 @@ Test(layout, a_folder_includes_only_the_layers_below_it)
 
 Test(layout, the_core_knows_no_plugin_and_the_runner_no_matrix)
 {
-    shell_giving(1, "cd '" SOURCE_DIR
-                    "/core' && grep -rE '(cpu|cuda|opencl|mkl|rsb)_(spmv|openmp|memory)' . | grep "
+    shell_giving(1, "cd '" SOURCE_DIR "/core' && grep -rE "
+                    "'(cpu|cuda|opencl|glsl|mkl|rsb)_(spmv|openmp|memory|nbody)|fft' . | grep "
                     "-v 'such as'");
-    shell_giving(
-        1, "cd '" SOURCE_DIR
-           "/core' && grep -rE 'sparse/|spmv|nnz' plan worker runner compare repro conformance");
+    shell_giving(1, "cd '" SOURCE_DIR
+                    "/core' && grep -rE 'sparse/|spmv|nnz|nbody|\"(stream|transfer|launch|fma)' "
+                    "plan worker runner compare report repro cluster conformance");
 }
 
 Test(layout, the_manual_has_every_column_key_and_generator)

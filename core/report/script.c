@@ -14,7 +14,7 @@ enum {
     LINE = 19,
     BAR = 9,
     ROW = 23,
-    BELOW = 52,
+    BELOW = 62,
     BESIDE = 78,
     RIGHT = 22
 };
@@ -92,11 +92,11 @@ static void write_legend(km_arena *arena, FILE *file, const km_chart *chart, str
                 "set arrow from screen %.4f,%.4f to screen %.4f,%.4f nohead lw 2 dt %d lc '#%s'\n",
                 x - half, y, x + half, y, trace->mark == KM_CURVE ? 1 : dashes_of(trace),
                 colour_of(trace));
-        (void)fprintf(file, "set label %s at screen %.4f,%.4f offset screen %.4f,0 %s\n",
-                      km_gnuplot_text(arena, trace->label, false), x, y, 1.5 * half,
-                      is_line ? ""
-                              : km_format(arena, "point pt %d ps 0.9 lc '#%s'", shape_of(trace),
-                                          colour_of(trace)));
+        if (!is_line)
+            (void)fprintf(file, "set label '' at screen %.4f,%.4f point pt %d ps 0.9 lc '#%s'\n", x,
+                          y, shape_of(trace), colour_of(trace));
+        (void)fprintf(file, "set label %s at screen %.4f,%.4f\n",
+                      km_gnuplot_text(arena, trace->label, false), x + 1.5 * half, y);
     }
 }
 
@@ -130,11 +130,12 @@ static const char *plot_of(km_arena *arena, const km_chart *chart, const km_trac
                          "%s:3:4:5 with xerrorbars lw 1.5 ps 0 %s, \\\n     %s:3 with points %s %s",
                          start, colour, start, point, colour);
     default:
-        return km_format(arena,
-                         "%s:3:4:5 with xerrorbars ps 0 %s, \\\n     %s:3:6:7:($3-0.3):($3+0.3) "
-                         "with boxxyerror fs solid 0.45 border %s, \\\n     %s:($3-0.3):(0):(0.6) "
-                         "with vectors nohead lw 2 lc '#000000'",
-                         start, colour, start, colour, start);
+        return km_format(
+            arena,
+            "%s:3:4:5 with xerrorbars ps 0 %s, \\\n     %s:3:6:7:($3-0.3):($3+0.3) "
+            "with boxxyerror fs solid 0.55 noborder %s, \\\n     %s:($3-0.3):(0):(0.6) "
+            "with vectors nohead lw 2 lc '#000000'",
+            start, colour, start, colour, start);
     }
 }
 

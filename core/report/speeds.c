@@ -6,8 +6,15 @@
 #include <math.h>
 
 enum { MOST_BAR_INPUTS = 16, MOST_BOXES = 40 };
-/* Beyond this ratio the short bars would vanish. */
-static const double widest_bar_ratio = 150;
+static const double shortest_bar_share = 0.02, most_short_bars = 0.25;
+
+static bool has_colour(const int *looks, size_t count, int look)
+{
+    while (count--)
+        if (looks[count] != KM_GREY && looks[count] % KM_COLOURS == look % KM_COLOURS)
+            return true;
+    return false;
+}
 
 const int *km_looks_for(km_model *model, km_strings labels)
 {
@@ -18,27 +25,42 @@ const int *km_looks_for(km_model *model, km_strings labels)
         if (looks[i] != KM_GREY)
             continue;
         int look = (int)json_object_size(model->looks);
-        for (size_t other = 0, tries = 0; other < labels.count && tries < KM_COLOURS; other++)
-            if (looks[other] != KM_GREY && looks[other] % KM_COLOURS == look % KM_COLOURS) {
-                look++, tries++;
-                other = SIZE_MAX;
-            }
+        for (int tries = 0; tries < KM_COLOURS && has_colour(looks, labels.count, look); tries++)
+            look++;
         km_json_set_number(model->looks, labels.items[i], looks[i] = look);
     }
     return looks;
 }
 
+/* How near a kernel comes to the fastest, summed over the inputs. */
+static double merit_of(const km_section *section, const km_series *series)
+{
+    double merit = series == section->baseline ? INFINITY : 0;
+    for (size_t i = 0; i < section->inputs.count; i++)
+        if (km_is_ok(series->cells[i]))
+            merit += section->inputs.items[i].best->cells[i].row->time_us /
+                     fmax(series->cells[i].row->time_us, 1e-9);
+    return merit;
+}
+
 km_series_list km_shown_series(km_model *model, const km_section *section, const int **looks)
 {
+    const size_t count = section->ranking.count;
+    double *merits = KM_NEW(&model->arena, double, count);
     km_series_list shown = {0};
     km_strings labels = {0};
-    size_t others = 0;
-    KM_EACH(series, section->ranking)
-        if (*series == section->baseline ||
-            others++ < KM_MOST_SHOWN - (section->baseline != NULL)) {
-            KM_APPEND(&model->arena, shown, *series);
-            KM_APPEND(&model->arena, labels, (*series)->label);
+    for (size_t place = 0; place < count; place++)
+        merits[place] = merit_of(section, section->ranking.items[place]);
+    for (size_t place = 0; place < count && shown.count < KM_MOST_SHOWN; place++) {
+        size_t better = 0;
+        for (size_t other = 0; other < count; other++)
+            better +=
+                merits[other] > merits[place] || (merits[other] == merits[place] && other < place);
+        if (better < KM_MOST_SHOWN) {
+            KM_APPEND(&model->arena, shown, section->ranking.items[place]);
+            KM_APPEND(&model->arena, labels, section->ranking.items[place]->label);
         }
+    }
     *looks = km_looks_for(model, labels);
     return shown;
 }
@@ -66,6 +88,20 @@ km_chart km_section_chart(km_model *model, const km_section *section, const char
                       km_format(&model->arena, "%s %s", about, section->setting)};
 }
 
+static bool bars_would_vanish(const km_chart *chart)
+{
+    const double longest = km_chart_range(chart, false).most;
+    double all = 0, tiny = 0;
+    KM_EACH(trace, chart->traces)
+        KM_EACH(point, trace->points) {
+            if (point->x <= 0)
+                return false;
+            all++;
+            tiny += point->x < shortest_bar_share * longest;
+        }
+    return tiny > most_short_bars * all;
+}
+
 static void chart_bars(km_model *model, km_section *section)
 {
     km_arena *arena = &model->arena;
@@ -90,8 +126,7 @@ static void chart_bars(km_model *model, km_section *section)
             km_chart_add(arena, &chart, point);
         }
     }
-    const km_range range = km_chart_range(&chart, false);
-    chart.x.logarithmic = range.least > 0 && range.most > widest_bar_ratio * range.least;
+    chart.x.logarithmic = bars_would_vanish(&chart);
     KM_EACH(trace, chart.traces)
         trace->mark = chart.x.logarithmic ? KM_SPANS : KM_BARS;
     km_charts_add(arena, &section->charts, chart);

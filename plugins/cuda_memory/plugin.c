@@ -27,7 +27,7 @@ static const km_kernel device_copy =
                   .help = "cudaMemcpy within the device");
 
 static const km_option allow_option =
-    KM_INTEGER_OPTION("allow", "0", 0, 1, "1 lets it use managed memory", NULL);
+    KM_INTEGER_OPTION("allow", "0", 0, 1, "1 lets it use managed memory", "1");
 static const km_kernel mapped = KM_TRANSFER_KERNEL(
     KM_MAPPED, .name = "mapped", .help = "a kernel that reaches into pinned host memory");
 static const km_kernel unified =

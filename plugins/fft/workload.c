@@ -157,7 +157,7 @@ static const km_workload workload = {
     .columns = (const km_column *const[]){&points_column, &batch_column, NULL},
     .conformance =
         KM_WORDS("fft:points=1", "fft:points=2,batch=3", "fft:points=127",
-                 "fft:points=360,batch=33", "fft:points=1024,batch=5", "fft:points=12288,batch=2"),
+                 "fft:points=360,batch=33", "fft:points=1024,batch=5", "fft:points=4608,batch=2"),
     .prepare = prepare,
     .open = open_problem,
     .fill = fill,

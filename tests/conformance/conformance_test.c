@@ -6,7 +6,7 @@ SUITE(conformance);
 /* The sanitizers are slow, so under them the SpMV kernels get three inputs with a bit of
  * everything. */
 #ifdef __SANITIZE_ADDRESS__
-static const char fewer_inputs[] = "-k '*/[!s]*' -k 's[!t]*' --set "
+static const char fewer_inputs[] = "-k '*/[!fnst]*' -k '*/s[!t]*' --set "
                                    "'inputs=[\"ragged:rows=301,cols=70000,per_row=5,empty=20,long_"
                                    "rows=2,long=2100\", \"fem:n=3\", \"stencil7:n=5\"]'";
 #else
@@ -18,8 +18,9 @@ static void check(const char *name)
     const char *path = km_format(&arena, BUILD_DIR "/plugins/%s.so", name);
     if (!km_exists(path))
         cr_skip_test("%s was not built", name);
-    const outcome result = shell("kmeter plugin check '%s' %s", path,
-                                 km_ends_with(name, "_memory") ? "" : fewer_inputs);
+    const outcome result =
+        shell("kmeter plugin check '%s' %s", path,
+              strstr(name, "_spmv") || km_equal(name, "cpu_openmp") ? fewer_inputs : "");
     if (result.status == 2 && strstr(result.out, "unavailable"))
         cr_skip_test("%s", km_split(&arena, strstr(result.out, "unavailable"), "\n").items[0]);
     cr_expect_eq(result.status, 0, "%s%s", result.out, result.err);
@@ -32,10 +33,15 @@ static void check(const char *name)
     }
 
 CHECK(cpu_openmp)
+CHECK(cuda_fft)
 CHECK(cuda_memory)
+CHECK(cuda_nbody)
 CHECK(cuda_spmv)
+CHECK(fftw_fft)
+CHECK(glsl_nbody)
 CHECK(mkl_spmv)
 CHECK(opencl_memory)
+CHECK(opencl_nbody)
 CHECK(opencl_spmv)
 CHECK(rsb_spmv)
 

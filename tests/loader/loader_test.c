@@ -13,7 +13,7 @@ Test(loader, a_flawed_plugin_costs_only_its_own_rows)
         const char *plugin, *reason;
         km_status status;
     } flaws[] = {
-        {"wrong_abi", "built for ABI 2.0, and this kmeter has 1.0", KM_UNAVAILABLE},
+        {"wrong_abi", "built for ABI 2.1, and this kmeter has 1.1", KM_UNAVAILABLE},
         {"no_symbol", "is not a kmeter plugin", KM_UNAVAILABLE},
         {"no_device", "plug in the card", KM_UNAVAILABLE},
         {"crashes_on_load", "while loading", KM_CRASHED},

@@ -48,7 +48,7 @@ static inline double km_random_signed(km_random *random)
 
 static inline void km_shuffle(km_random *random, void *items, size_t count, size_t size)
 {
-    for (char *bytes = items; count > 1; count--) {
+    for (char *bytes = (char *)items; count > 1; count--) {
         char *a = bytes + (count - 1) * size, *b = bytes + km_random_below(random, count) * size;
         for (size_t i = 0; i < size; i++) {
             const char kept = a[i];

@@ -1,0 +1,68 @@
+/* The way of a plugin's author: install, plugin new, build, check, run. */
+#include "sandbox.h"
+
+SUITE(starter);
+
+#define KMETER "\"$PWD/the prefix/bin/kmeter\" "
+
+static void start(const char *api)
+{
+#ifdef __SANITIZE_ADDRESS__
+    cr_skip_test("the install is the same without the sanitizers");
+#endif
+    if (!km_equal(api, "c") && !km_exists(km_format(&arena, BUILD_DIR "/plugins/%s_spmv.so", api)))
+        cr_skip_test("%s is not installed", api);
+    shell_giving(0,
+                 "cmake --install '" BUILD_DIR
+                 "' --prefix first && mv first 'the prefix' && " KMETER "plugin new test --api %s",
+                 api);
+    shell_giving(1, "grep -rlF '" SOURCE_DIR "' test the*/lib*/cmake the*/lib*/pkgconfig");
+    shell_giving(0, "CUDAARCHS=75-virtual cmake -S test -B test/build -DCMAKE_BUILD_TYPE=Debug "
+                    "-DCMAKE_C_FLAGS='-Wall -Werror' && cmake --build test/build");
+}
+
+static void check_and_run(const char *inputs)
+{
+    shell_giving(0, KMETER "plugin check test/build/test.so %s", inputs);
+    shell_giving(0, KMETER "run dense:n=9 --set plugins=test/build -k test -o r" BRIEFLY);
+    cr_expect_eq(row_of(read_run("r"), "csr")->status, KM_OK);
+}
+
+Test(starter, the_c_plugin_passes_and_a_slip_in_it_is_saved)
+{
+    start("c");
+    check_and_run("");
+    shell_giving(
+        0, "test $(wc -l <test/plugin.c) -lt 100 && grep -q 'retry' the*/share/man/man1/kmeter.1");
+    shell_giving(0, "sed -i 's/row < a->rows;/row < a->rows \\&\\& row < 200;/' test/plugin.c && "
+                    "mv the* prefix && "
+                    "cc -shared -fPIC $(PKG_CONFIG_PATH=$(dirname $(find prefix -name kmeter.pc)) "
+                    "pkg-config --cflags kmeter) test/plugin.c -o slip.so");
+    expect_in(shell_giving(1, "kmeter plugin check slip.so -o saved").out,
+              "The smallest input that fails, ragged:rows=300,cols=1,empty=30,");
+    expect_in(shell_giving(1, "kmeter run --in-process saved/case.json").out, "y[200] is NaN");
+    expect_in(shell_giving(0, "kmeter info saved/input.mtx").out, " 300 ");
+}
+
+Test(starter, the_opencl_plugin_passes)
+{
+    start("opencl");
+    check_and_run(
+        "--set 'inputs=[\"ragged:rows=0,cols=0\", \"ragged:rows=300,cols=40,empty=30\"]'");
+}
+
+Test(starter, the_cuda_plugin_builds_and_loads)
+{
+    start("cuda");
+    const outcome result = shell(KMETER "plugin check test/build/test.so");
+    expect_in(result.err, "its descriptor is whole");
+    cr_expect(result.status == 0 || strstr(result.out, "unavailable"), "%s", result.out);
+}
+
+Test(starter, a_bad_name_or_a_taken_folder_is_refused)
+{
+    expect_in(shell_giving(2, "kmeter plugin new 'a b'").err, "cannot name a plugin");
+    expect_in(shell_giving(2, "kmeter plugin new cpu_openmp").err, "already");
+    expect_in(shell_giving(2, "kmeter plugin new x --api cdua").err, "did you mean 'cuda'");
+    expect_in(shell_giving(2, "kmeter plugin new x && kmeter plugin new x").err, "overwritten");
+}
