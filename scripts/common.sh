@@ -5,7 +5,7 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cd "$root"
 
-build_packages=(gcc g++ make cmake pkg-config libyaml-dev libjansson-dev libxxhash-dev
+build_packages=(gcc g++ make ninja-build cmake pkg-config libyaml-dev libjansson-dev libxxhash-dev
     libfast-float-dev libarchive-dev zlib1g-dev libbz2-dev liblzma-dev libzstd-dev liblz4-dev
     nettle-dev libacl1-dev libcurl4-openssl-dev libhwloc-dev ocl-icd-opencl-dev pocl-opencl-icd
     libegl-dev libopengl-dev libgl-dev libegl-mesa0 libgl1-mesa-dri gnuplot-nox)
@@ -42,6 +42,7 @@ build() {
     shift
     say "building in $folder"
     mkdir -p "$folder"
+    ! command -v ninja >/dev/null || local -x CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
     if ! { cmake -S . -B "$folder" "$@" && cmake --build "$folder" -j "$(nproc)"; } \
         >"$folder/build.log" 2>&1; then
         tail -n 60 "$folder/build.log" >&2
