@@ -6,5 +6,6 @@ inputs:
   - {points: 1000, batch: 4194}
   - {points: 4096, batch: 1024}
   - {points: 65536, batch: 64}
+kernels: [cuda_fft, fftw_fft]
 precision: [f32, f64]
 rounds: 3

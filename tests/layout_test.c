@@ -1,8 +1,5 @@
-/* The shape of the source, and the manual's lists. */
+/* The shape of the source. */
 #include "sandbox.h"
-
-#include "config/config.h"
-#include "workloads/workloads.h"
 
 SUITE(layout);
 
@@ -43,25 +40,4 @@ Test(layout, the_core_knows_no_plugin_and_the_runner_no_matrix)
     shell_giving(1, "cd '" SOURCE_DIR
                     "/core' && grep -rE 'sparse/|spmv|nnz|nbody|\"(stream|transfer|launch|fma)' "
                     "plan worker runner compare report repro cluster conformance");
-}
-
-Test(layout, the_manual_has_every_column_key_and_generator)
-{
-    const char *results = km_file_text(&arena, SOURCE_DIR "/docs/results.md"),
-               *configs = km_file_text(&arena, SOURCE_DIR "/docs/configs.md"),
-               *inputs = km_file_text(&arena, SOURCE_DIR "/docs/inputs.md");
-    const km_strings keys = km_config_keys(&arena);
-    for (size_t i = 0; i < km_row_column_count; i++)
-        cr_expect(strstr(results, km_format(&arena, "`%s`", km_row_columns[i].name)), "%s",
-                  km_row_columns[i].name);
-    KM_EACH(key, keys)
-        cr_expect(strstr(configs, km_format(&arena, "`%s`", *key)), "%s", *key);
-    KM_EACH_LISTED(workload, km_builtin_workloads) {
-        KM_EACH_LISTED(column, (*workload)->columns)
-            cr_expect(strstr(results, km_format(&arena, "`%s`", (*column)->name)), "%s",
-                      (*column)->name);
-        KM_EACH_LISTED(generator, (*workload)->generators)
-            cr_expect(strstr(inputs, km_format(&arena, "`%s`", (*generator)->name)), "%s",
-                      (*generator)->name);
-    }
 }

@@ -8,8 +8,10 @@
 km_status km_plugin_new(km_arguments *arguments, km_error *error)
 {
     km_arena *arena = &arguments->arena;
-    const char *api = km_flag_value(arguments, "api"), *folder = arguments->operands.items[1],
-               *edited = NULL;
+    const char *api = km_flag_value(arguments, "api"), *edited = NULL;
+    char *folder = km_copy(arena, arguments->operands.items[1]);
+    for (size_t length = strlen(folder); length > 1 && folder[length - 1] == '/';)
+        folder[--length] = '\0';
     if (km_flag_value(arguments, "kernel") || km_flag_value(arguments, "set") ||
         km_flag_value(arguments, "output"))
         return KM_FAIL(error, KM_ERROR, "'plugin new' takes only --api");

@@ -102,7 +102,10 @@ static km_status run_campaign(km_arguments *arguments, km_campaign *campaign, km
     KM_TRY(measure(arguments, campaign, folder, error));
     KM_TRY(km_run_read(folder, run, error));
     KM_TRY(print_outcome(run, km_now_s() - start_s, exit_status, error));
-    if (km_interrupt() && !km_run_is_complete(run))
+    if (!km_run_is_complete(run) && !km_interrupt())
+        km_say(
+            "the run is incomplete, since some of its cases could not be measured or carried over");
+    else if (!km_run_is_complete(run))
         km_say("%s; the results hold what was measured so far. Go on with: %s",
                km_interrupt() == SIGALRM ? "the deadline has come" : "interrupted",
                km_resume_command(arguments, folder));

@@ -18,9 +18,9 @@ static double shard_number(const km_run *run, const char *key)
     return km_json_number(json_object_get(run->record, "shard"), key, -1);
 }
 
-static const char *split_of(const json_t *record, const char *member)
+static const char *split_of(const km_run *run)
 {
-    return km_json_get(json_object_get(record, member), "split");
+    return km_json_get(json_object_get(run->record, "shard"), "split");
 }
 
 static int compare_shards(const void *a, const void *b)
@@ -42,7 +42,7 @@ static km_status check_shards(struct shards shards, km_error *error)
                            "the shards do not match: '%s' is one of %.0f, and '%s' one of %.0f",
                            first->folder, shard_number(first, "count"), run->folder,
                            shard_number(run, "count"));
-        if (!km_equal(split_of(run->record, "shard"), split_of(first->record, "shard")))
+        if (!km_equal(split_of(run), split_of(first)))
             return KM_FAIL(error, KM_ERROR,
                            "the shards do not match: '%s' and '%s' had different configs or "
                            "inputs. Resume them all with the same",
@@ -105,7 +105,7 @@ static void tell_differences(km_merging *merging, const km_run *first, const km_
 
 struct claim {
     const km_row *row;
-    size_t rank; /* the rows that its shard has of its input */
+    size_t rank; /* the finished rows that its shard has of its input */
     bool *kept;
 };
 
@@ -132,11 +132,12 @@ static void drop_repeats(km_merging *merging, struct shards shards, size_t total
     size_t dropped = 0;
     KM_EACH(run, shards)
         for (size_t first = 0, last = 0; first < run->rows.count; first = last) {
+            size_t finished = 0;
             while (last < run->rows.count &&
                    km_equal(run->rows.items[last].input, run->rows.items[first].input))
-                last++;
+                finished += !km_row_has_flag(&run->rows.items[last++], KM_INTERRUPTED);
             for (size_t i = first; i < last; i++, next++)
-                *next = (struct claim){&run->rows.items[i], last - first, kept + (next - claims)};
+                *next = (struct claim){&run->rows.items[i], finished, kept + (next - claims)};
         }
     km_sort(claims, total, sizeof *claims, compare_claims);
     for (size_t i = 0; i < total; i++)
@@ -187,7 +188,7 @@ static json_t *merged_record(const km_merging *merging, struct shards shards)
     json_t *record = json_deep_copy(first->record);
     km_json_set(record, "merged",
                 json_pack("{sIsss[]}", "count", (json_int_t)shard_number(first, "count"), "split",
-                          split_of(record, "shard"), "shards"));
+                          split_of(first), "shards"));
     json_object_del(record, "shard");
     json_object_del(record, "seconds");
     km_json_set(record, "inputs", json_array());
@@ -204,12 +205,10 @@ static km_status check_folder(km_arena *arena, struct shards shards, const char 
     const char *inside = km_path(arena, km_path_real(arena, folder), ""),
                *path = km_path(arena, folder, KM_RECORD_FILE);
     json_t *record = json_load_file(path, 0, NULL);
-    bool ours =
-        km_exists(path)
-            ? km_equal(split_of(record, "merged"), split_of(shards.items->record, "shard")) &&
-                  json_array_size(json_object_get(json_object_get(record, "merged"), "shards")) <=
-                      shards.count
-            : !km_exists(km_path(arena, folder, KM_RESULTS_FILE));
+    const size_t before =
+        json_array_size(json_object_get(json_object_get(record, "merged"), "shards"));
+    bool ours = km_exists(path) ? before && before <= shards.count
+                                : !km_exists(km_path(arena, folder, KM_RESULTS_FILE));
     json_decref(record);
     KM_EACH(run, shards)
         ours &= km_starts_with(km_path_real(arena, run->folder), inside);

@@ -101,14 +101,35 @@ void km_known_plugin_stock(km_arena *arena, km_known_plugin *plugin, json_t *inv
     }
 }
 
+static km_known_plugin listed_plugin(km_arena *arena, const char *path, const json_t *entry)
+{
+    km_known_plugin plugin = km_known_plugin_new(arena, path, entry);
+    plugin.loaded = false;
+    return plugin;
+}
+
+bool km_find_listed(km_arena *arena, const char *path, km_known_plugin *plugin)
+{
+    const char *folder = km_path_real(arena, own_folder(arena));
+    json_t *list = json_load_file(km_path(arena, folder, shipped_list), 0, NULL), *entry = NULL;
+    size_t index = 0;
+    bool found = false;
+    json_array_foreach(list, index, entry)
+        if (km_equal(path, km_format(arena, "%s/%s.so", folder, km_json_get(entry, "name")))) {
+            *plugin = listed_plugin(arena, path, entry);
+            found = true;
+        }
+    json_decref(list);
+    return found;
+}
+
 static void add_shipped(km_arena *arena, km_catalog *catalog, const json_t *entry)
 {
     km_known_plugin *plugin = km_catalog_find(catalog, km_json_get(entry, "name"));
     if (!plugin) {
         const char *missing = km_json_get(entry, "missing");
         plugin = KM_PUSH(arena, catalog->plugins);
-        *plugin = km_known_plugin_new(arena, "", entry);
-        plugin->loaded = false;
+        *plugin = listed_plugin(arena, "", entry);
         km_known_plugin_fail(arena, plugin, KM_UNAVAILABLE,
                              *missing ? missing
                                       : "its file is missing from kmeter's plugin folder");

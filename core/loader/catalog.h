@@ -41,6 +41,8 @@ void km_known_plugin_fail(km_arena *arena, km_known_plugin *plugin, km_status st
                           const char *reason);
 /* Takes the `devices` and `facts` of an inventory. */
 void km_known_plugin_stock(km_arena *arena, km_known_plugin *plugin, json_t *inventory);
+/* What the build's list says of the shipped plugin at that path, without loading it. */
+bool km_find_listed(km_arena *arena, const char *path, km_known_plugin *plugin);
 /* Adds what the build's list says of the plugins that ship with kmeter but did not load. */
 void km_catalog_add_shipped(km_arena *arena, km_catalog *catalog);
 bool km_is_shipped(km_arena *arena, const char *name);

@@ -10,16 +10,19 @@ static const double margin = 0.04;
 
 typedef KM_LIST(double) places;
 
-/* gnuplot's SVG driver passes "&#x" on as a character reference, unless a word joiner breaks it up.
- */
+/* gnuplot misreads some doubled apostrophes, so each is joined in by its code. Its SVG driver
+ * passes
+ * "&#x" on as a character reference, unless a word joiner breaks that up. */
 const char *km_gnuplot_text(km_arena *arena, const char *text, bool in_tic)
 {
+    static const char apostrophe[] = "'.\"\\047\".'";
     text = km_printable(arena, text);
-    char *quoted = KM_NEW(arena, char, 4 * strlen(text) + 3), *end = stpcpy(quoted, "'");
+    char *quoted = KM_NEW(arena, char, sizeof apostrophe *(strlen(text) + 1)),
+         *end = stpcpy(quoted, "'");
     for (; *text; text++) {
-        *end++ = *text;
-        if (*text == '\'' || (*text == '%' && in_tic))
-            *end++ = *text;
+        end = *text == '\'' ? stpcpy(end, apostrophe) : mempcpy(end, text, 1);
+        if (*text == '%' && in_tic)
+            *end++ = '%';
         if (*text == '&' && text[1] == '#')
             end = stpcpy(end, "\u2060");
     }
@@ -104,12 +107,11 @@ static km_range padded(km_axis axis, km_range range, bool from_zero)
     return (km_range){range.least / factor, range.most * factor};
 }
 
-static km_strings tics_of(km_arena *arena, const km_chart *chart, bool of_y, km_range range)
+static km_strings tics_of(km_arena *arena, const km_chart *chart, km_axis axis, km_range range)
 {
-    const km_axis axis = of_y ? chart->y : chart->x;
-    const bool crowded = !of_y && strlen(km_join(arena, axis.names, "   ")) > MOST_NAME_CHARACTERS;
+    const bool crowded = strlen(km_join(arena, axis.names, "   ")) > MOST_NAME_CHARACTERS;
     km_strings tics = {0};
-    for (size_t i = 0; i < axis.names.count; i += of_y ? 1 : 1 + axis.names.count / 25)
+    for (size_t i = 0; i < axis.names.count; i += 1 + axis.names.count / 25)
         KM_APPEND(arena, tics,
                   km_format(arena, "%s %zu",
                             km_gnuplot_text(arena,
@@ -145,7 +147,13 @@ void km_write_chart_axis(FILE *file, const km_chart *chart, bool of_y)
         (void)fprintf(file, "set logscale %c\n", letter);
     (void)fprintf(file, "set %crange [%.6g:%.6g]\n", letter, reversed ? range.most : range.least,
                   reversed ? range.least : range.most);
-    (void)fprintf(file, "set %ctics nomirror out scale %s (%s)\n", letter, reversed ? "0" : "0.6",
-                  km_join(&arena, tics_of(&arena, chart, of_y, range), ", "));
+    for (size_t row = 0; reversed && row < axis.names.count; row++)
+        (void)fprintf(file, "set label %s at graph 0, first %zu right offset -1,0\n",
+                      km_gnuplot_text(&arena, axis.names.items[row], false), row);
+    if (reversed)
+        (void)fputs("unset ytics\n", file);
+    else
+        (void)fprintf(file, "set %ctics nomirror out scale 0.6 (%s)\n", letter,
+                      km_join(&arena, tics_of(&arena, chart, axis, range), ", "));
     km_arena_free(&arena);
 }

@@ -5,7 +5,8 @@
 #include "report/chart.h"
 #include "report/report.h"
 
-enum { KM_MOST_SHOWN = 8 }; /* kernels that one figure tells apart */
+/* The kernels that one figure tells apart by a legend, and by its rows. */
+enum { KM_MOST_SHOWN = 8, KM_MOST_ROWS = 40 };
 
 /* A row of one of the runs. Zeroed, it is none. */
 typedef struct km_cell {
@@ -81,6 +82,8 @@ km_point km_speed_of(const km_section *section, km_cell cell);
 /* The best few kernels, and the baseline; `looks` gets one for each. */
 typedef KM_LIST(const km_series *) km_series_list;
 km_series_list km_shown_series(km_model *model, const km_section *section, const int **looks);
+/* ", for 8 of 12 kernels" if there are more than `most`; else "". */
+const char *km_some_kernels(km_arena *arena, size_t most, size_t count);
 /* A chart of the section. Its caption is `about`, and then the section's setting. */
 km_chart km_section_chart(km_model *model, const km_section *section, const char *name,
                           const char *title, const char *about);
@@ -89,7 +92,7 @@ km_chart km_section_chart(km_model *model, const km_section *section, const char
 void km_chart_speeds(km_model *model, km_section *section);
 void km_chart_against_baseline(km_model *model, km_section *section);
 void km_chart_roofline(km_model *model, km_section *section);
-/* Returns whether a key of the inputs was swept. */
+/* Returns whether its curves show every case. */
 bool km_chart_sweeps(km_model *model, km_section *section);
 void km_chart_changes(km_model *model);
 void km_chart_trend(km_model *model);

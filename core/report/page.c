@@ -42,11 +42,25 @@ static void write_warnings(FILE *file, const km_page *page)
                       km_html_text(arena, km_join(arena, request->conditions, " and ")));
 }
 
-static void write_answer(FILE *file, km_model *model, const km_troubles *troubles)
+/* The last run in all its environments, and the cases that only earlier runs have. */
+static km_cells current_cells(km_model *model)
+{
+    const km_run *last =
+        model->sides.count ? model->sides.items[model->sides.count - 1].run : model->request->runs;
+    km_cells cells = {0};
+    KM_EACH(row, last->rows)
+        KM_APPEND(&model->arena, cells, {row, last});
+    KM_EACH(cell, model->latest)
+        if (cell->run != last)
+            KM_APPEND(&model->arena, cells, *cell);
+    return cells;
+}
+
+static void write_answer(FILE *file, km_model *model, km_cells cells, const km_troubles *troubles)
 {
     km_arena *arena = &model->arena;
     size_t ok = 0, failed = 0;
-    KM_EACH(cell, model->latest) {
+    KM_EACH(cell, cells) {
         ok += cell->row->status == KM_OK;
         failed += km_status_is_failure(cell->row->status);
     }
@@ -63,7 +77,7 @@ static void write_answer(FILE *file, km_model *model, const km_troubles *trouble
         "</ul>\n<p class=\"counts\"><span class=\"good\">%s ok</span> <span class=\"%s\">%s "
         "failed</span> <span>%s skipped</span></p>\n<p class=\"aside\">%s</p>\n",
         km_count_text(arena, (double)ok), failed ? "bad" : "", km_count_text(arena, (double)failed),
-        km_count_text(arena, (double)(model->latest.count - ok - failed)), km_machine_line(model));
+        km_count_text(arena, (double)(cells.count - ok - failed)), km_machine_line(model));
     (void)fprintf(
         file,
         "<nav>%s%s<a href=\"#machine\">Machine</a> <a href=\"#results\">All results</a></nav>\n",
@@ -121,6 +135,7 @@ km_status km_write_page(FILE *file, const void *content, km_error *error)
     const km_page *page = content;
     km_model *model = page->model;
     km_arena *arena = &model->arena;
+    const km_cells cells = current_cells(model);
     km_troubles troubles = {0};
     km_strings names = {0};
     bool failures = false;
@@ -129,7 +144,7 @@ km_status km_write_page(FILE *file, const void *content, km_error *error)
                     *km_json_get(model->request->runs[i].record, "name")
                         ? km_json_get(model->request->runs[i].record, "name")
                         : model->request->runs[i].folder);
-    KM_EACH(cell, model->latest) {
+    KM_EACH(cell, cells) {
         km_troubles_add(arena, &troubles, cell->row);
         failures |= km_status_is_failure(cell->row->status);
     }
@@ -139,7 +154,7 @@ km_status km_write_page(FILE *file, const void *content, km_error *error)
                   "kmeter</title>\n<style>\n%s</style>\n</head>\n<body>\n<header>\n<h1>%s</h1>\n",
                   head, title, km_page_text("style"), title);
     write_warnings(file, page);
-    write_answer(file, model, &troubles);
+    write_answer(file, model, cells, &troubles);
     (void)fputs("</header>\n", file);
     write_changes(file, model);
     (void)fputs(failures ? "<a id=\"troubles\"></a>\n" : "", file);

@@ -5,14 +5,7 @@
 
 #include <math.h>
 
-enum {
-    MOST_DOTS = 150,
-    BINS = 14,
-    MOST_STEPS = 200,
-    LEAST_INPUTS = 3,
-    LEAST_FOR_BOXES = 17,
-    MOST_ROWS = 40
-};
+enum { MOST_DOTS = 150, BINS = 14, MOST_STEPS = 200, LEAST_INPUTS = 3, LEAST_FOR_BOXES = 17 };
 
 /* Makes the last trace the medians of groups of neighbours, with their middle halves. */
 static void summarise(km_arena *arena, km_chart *chart)
@@ -137,7 +130,7 @@ static void chart_break_even(km_model *model, km_section *section)
         size_t count = 0;
         km_chart_start_trace(arena, &chart, "", many ? KM_BOXES : KM_DOTS,
                              (int)km_json_number(model->looks, (*listed)->label, KM_GREY));
-        for (size_t i = 0; i < section->inputs.count && row < MOST_ROWS; i++) {
+        for (size_t i = 0; i < section->inputs.count; i++) {
             counts[count] =
                 iterations_to_break_even((*listed)->cells[i], section->inputs.items[i].baseline.row,
                                          model->request->threshold);

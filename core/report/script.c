@@ -36,7 +36,8 @@ static const char *colour_of(const km_trace *trace)
 
 static int shape_of(const km_trace *trace)
 {
-    return trace->mark == KM_BARS ? 5 : shapes[(size_t)KM_MAX(trace->look, 0) % KM_COUNT(shapes)];
+    return trace->mark == KM_BARS ? (trace->look < KM_COLOURS ? 5 : 4)
+                                  : shapes[(size_t)KM_MAX(trace->look, 0) % KM_COUNT(shapes)];
 }
 
 static int dashes_of(const km_trace *trace)
@@ -122,9 +123,10 @@ static const char *plot_of(km_arena *arena, const km_chart *chart, const km_trac
                          colour);
     case KM_BARS:
         return km_format(arena,
-                         "%s:3:(0):2:($3-%.3f):($3+%.3f) with boxxyerror fs solid noborder %s, "
+                         "%s:3:(0):2:($3-%.3f):($3+%.3f) with boxxyerror fs %s %s, "
                          "\\\n     %s:3:4:5 with xerrorbars ps 0 lc '#444444'",
-                         start, 0.9 * half, 0.9 * half, colour, start);
+                         start, 0.9 * half, 0.9 * half,
+                         trace->look < KM_COLOURS ? "solid noborder" : "empty", colour, start);
     case KM_SPANS:
         return km_format(arena,
                          "%s:3:4:5 with xerrorbars lw 1.5 ps 0 %s, \\\n     %s:3 with points %s %s",

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MOST_BAR_INPUTS = 16, MOST_BOXES = 40 };
+enum { MOST_BAR_INPUTS = 16 };
 static const double shortest_bar_share = 0.02, most_short_bars = 0.25;
 
 static bool has_colour(const int *looks, size_t count, int look)
@@ -22,7 +22,7 @@ const int *km_looks_for(km_model *model, km_strings labels)
     for (size_t i = 0; i < labels.count; i++)
         looks[i] = (int)km_json_number(model->looks, labels.items[i], KM_GREY);
     for (size_t i = 0; i < labels.count; i++) {
-        if (looks[i] != KM_GREY)
+        if ((looks[i] = (int)km_json_number(model->looks, labels.items[i], KM_GREY)) != KM_GREY)
             continue;
         int look = (int)json_object_size(model->looks);
         for (int tries = 0; tries < KM_COLOURS && has_colour(looks, labels.count, look); tries++)
@@ -81,6 +81,11 @@ km_point km_speed_of(const km_section *section, km_cell cell)
                       row->input};
 }
 
+const char *km_some_kernels(km_arena *arena, size_t most, size_t count)
+{
+    return count > most ? km_format(arena, ", for %zu of %zu kernels", most, count) : "";
+}
+
 km_chart km_section_chart(km_model *model, const km_section *section, const char *name,
                           const char *title, const char *about)
 {
@@ -110,10 +115,7 @@ static void chart_bars(km_model *model, km_section *section)
     km_chart chart =
         km_section_chart(model, section, "speed", "Speed by input and kernel",
                          km_format(arena, "With 95%% intervals%s. A gap is a case that is not ok.",
-                                   shown.count < section->ranking.count
-                                       ? km_format(arena, ", for %zu of %zu kernels", shown.count,
-                                                   section->ranking.count)
-                                       : ""));
+                                   km_some_kernels(arena, shown.count, section->ranking.count)));
     chart.x.label = section->speed_label;
     chart.bars_a_row = shown.count;
     KM_EACH(input, section->inputs)
@@ -138,11 +140,13 @@ static void chart_boxes(km_model *model, km_section *section)
     km_arena *arena = &model->arena;
     km_chart chart =
         km_section_chart(model, section, "distribution", "Speed by kernel",
-                         "Over the inputs that each kernel finished, whose number is in brackets: "
-                         "the median, the middle half, and from 5% to 95%.");
+                         km_format(arena,
+                                   "Over the inputs that each kernel finished, whose number is in "
+                                   "brackets: the median, the middle half, and from 5%% to 95%%%s.",
+                                   km_some_kernels(arena, KM_MOST_ROWS, section->ranking.count)));
     double *speeds = KM_NEW(arena, double, section->inputs.count);
     chart.x = (km_axis){section->speed_label, true};
-    for (size_t place = 0; place < KM_MIN(section->ranking.count, MOST_BOXES); place++) {
+    for (size_t place = 0; place < KM_MIN(section->ranking.count, KM_MOST_ROWS); place++) {
         const km_series *series = section->ranking.items[place];
         size_t count = 0;
         for (size_t i = 0; i < section->inputs.count; i++)

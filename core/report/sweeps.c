@@ -14,6 +14,7 @@ struct sweep {
     km_section *section;
     const char *key;
     bool of_input;
+    bool *covered; /* each input, once a figure has all its kernels */
 };
 
 /* A name with the swept pair taken out, and its value; NaN if it has no such number. */
@@ -78,14 +79,18 @@ static bool chart_curves(const struct sweep *sweep, struct grid grid, const char
 {
     km_arena *arena = &sweep->model->arena;
     km_section *section = sweep->section;
-    km_chart chart = km_section_chart(
-        sweep->model, section, km_format(arena, "sweep-%zu", section->charts.count + 1),
-        km_format(arena, "%s against %s", input, sweep->key), "With 95% intervals.");
     km_strings labels = {0};
     size_t longest = 0;
-    for (size_t place = 0; place < section->ranking.count && labels.count < KM_MOST_SHOWN; place++)
+    for (size_t place = 0; place < section->ranking.count; place++)
         if (!isnan(grid.kernels[place].value))
             km_add_once(arena, &labels, grid.kernels[place].rest);
+    const bool whole = labels.count <= KM_COLOURS;
+    km_chart chart = km_section_chart(sweep->model, section,
+                                      km_format(arena, "sweep-%zu", section->charts.count + 1),
+                                      km_format(arena, "%s against %s", input, sweep->key),
+                                      km_format(arena, "With 95%% intervals%s.",
+                                                km_some_kernels(arena, KM_COLOURS, labels.count)));
+    labels.count = KM_MIN(labels.count, KM_COLOURS);
     KM_EACH(label, labels) {
         km_chart_start_trace(arena, &chart, *label, KM_CURVE, KM_GREY);
         add_curve(sweep, grid, &chart, input);
@@ -100,10 +105,12 @@ static bool chart_curves(const struct sweep *sweep, struct grid grid, const char
     chart.x = (km_axis){sweep->key, across.least > 0 && across.most >= 8 * across.least, true};
     chart.y = (km_axis){section->speed_label, up.least > 0 && up.most > least_log_ratio * up.least};
     km_charts_add(arena, &section->charts, chart);
+    for (size_t i = 0; sweep->of_input && whole && i < section->inputs.count; i++)
+        sweep->covered[i] |= km_equal(grid.inputs[i].rest, input);
     return true;
 }
 
-static size_t chart_key(const struct sweep *sweep)
+static void chart_key(const struct sweep *sweep)
 {
     km_arena *arena = &sweep->model->arena;
     const km_section *section = sweep->section;
@@ -123,7 +130,6 @@ static size_t chart_key(const struct sweep *sweep)
         if (!isnan(grid.inputs[i].value) && km_json_mark(seen, grid.inputs[i].rest))
             drawn += chart_curves(sweep, grid, grid.inputs[i].rest);
     json_decref(seen);
-    return drawn;
 }
 
 /* A seed is no quantity. */
@@ -138,14 +144,14 @@ static void add_keys(km_arena *arena, km_strings *keys, const char *pairs)
 bool km_chart_sweeps(km_model *model, km_section *section)
 {
     km_strings options = {0}, keys = {0};
-    size_t drawn = 0;
+    bool *covered = KM_NEW(&model->arena, bool, section->inputs.count);
     KM_EACH(series, section->ranking)
         add_keys(&model->arena, &options, (*series)->example->options);
     KM_EACH(input, section->inputs)
         add_keys(&model->arena, &keys, pairs_in(input->name, true));
     KM_EACH(option, options)
-        (void)chart_key(&(struct sweep){model, section, *option, false});
+        chart_key(&(struct sweep){model, section, *option, false, covered});
     KM_EACH(key, keys)
-        drawn += chart_key(&(struct sweep){model, section, *key, true});
-    return drawn > 0;
+        chart_key(&(struct sweep){model, section, *key, true, covered});
+    return !memchr(covered, false, section->inputs.count);
 }

@@ -160,7 +160,8 @@ static km_status read_results(km_run *run, km_error *error)
     char *text = NULL;
     size_t length = 0;
     if (!km_exists(path) && !km_run_is_complete(run) &&
-        !json_array_size(json_object_get(run->record, "inputs")))
+        (json_object_get(run->record, "from") ||
+         !json_array_size(json_object_get(run->record, "inputs"))))
         return KM_OK;
     KM_TRY(km_file_read(&run->arena, path, most_file_bytes, &text, &length, error));
     return km_run_parse_rows(run, path, text, length, error);

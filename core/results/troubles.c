@@ -32,13 +32,16 @@ void km_troubles_add(km_arena *arena, km_troubles *troubles, const km_row *row)
         return;
     if (!group) {
         group = KM_PUSH(arena, troubles->groups);
-        *group = (struct km_trouble){.key = key,
-                                     .plugin = of_input ? "" : km_copy(arena, row->plugin),
-                                     .reason = km_copy(arena, row->reason),
-                                     .status = row->status,
-                                     .example =
-                                         km_format(arena, "%s, %s%s%s", row->input, row->precision,
-                                                   *row->options ? ", " : "", row->options)};
+        *group = (struct km_trouble){
+            .key = key,
+            .plugin = of_input ? "" : km_copy(arena, row->plugin),
+            .reason = km_copy(arena, row->reason),
+            .status = row->status,
+            .example = km_format(arena, "%s, %s%s%s%s", row->input, row->precision,
+                                 *row->options ? ", " : "", row->options,
+                                 km_equal(row->environment, "default")
+                                     ? ""
+                                     : km_format(arena, ", in %s", row->environment))};
     }
     group->count++;
     group->reasons_differ |= !km_equal(group->reason, row->reason);

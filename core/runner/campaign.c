@@ -114,8 +114,7 @@ km_status km_campaign_run(km_campaign *campaign, const char *folder, km_error *e
     km_find_limits(campaign);
     run_batches(campaign);
     fold(campaign, true);
-    km_record_finish(campaign, !km_campaign_stops(campaign) && !campaign->earlier.lacks_rows &&
-                                   !json_object_size(campaign->earlier.unfinished));
+    km_record_finish(campaign, !km_campaign_stops(campaign) && !campaign->has_gaps);
     save_record(campaign);
     return *campaign->fault.message ? KM_FAIL(error, KM_ERROR, "%s", campaign->fault.message)
                                     : KM_OK;

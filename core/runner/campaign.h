@@ -36,7 +36,6 @@ typedef struct km_earlier {
     json_t *finished;   /* a set of km_case_key() */
     json_t *unfinished; /* maps such a key to its index in `rows` */
     KM_LIST(km_row) rows;
-    bool lacks_rows; /* of kernels that this campaign does not measure */
 } km_earlier;
 
 /* Starts zeroed, but for the first two. */
@@ -61,6 +60,7 @@ typedef struct km_campaign {
     km_strings extra_columns;
     km_earlier earlier;
     km_journal journal;
+    bool has_gaps;  /* some case will lack its outcome, even if nothing stops the campaign */
     bool started;   /* the folder can now be resumed */
     km_error fault; /* a write that failed, which stops the campaign */
 } km_campaign;

@@ -87,11 +87,9 @@ static void probe(struct search *search, const km_workload *workload, const char
     km_campaign_free(&small);
 }
 
-static bool reaches_device(struct search *search, km_known_plugin *plugin)
+static bool reaches_device(const struct search *search, const km_known_plugin *plugin)
 {
-    km_campaign *campaign = search->campaign;
-    km_survey_devices(&campaign->arena,
-                      &campaign->config.environments.items[search->target->environment], plugin);
+
     KM_EACH(device, plugin->devices)
         if (km_equal(device->id, search->target->device.id))
             return plugin->status == KM_OK;
@@ -109,6 +107,11 @@ static const km_workload *workload_of(const struct search *search, const km_kern
 static void try_plugin(struct search *search, km_known_plugin *plugin)
 {
     km_arena *arena = &search->campaign->arena;
+    KM_EACH_LISTED(kernel, plugin->declared->kernels)
+        if (workload_of(search, *kernel))
+            km_survey_devices(
+                arena, &search->campaign->config.environments.items[search->target->environment],
+                plugin);
     KM_EACH_LISTED(kernel, plugin->declared->kernels) {
         const km_workload *workload = workload_of(search, *kernel);
         if (search->source || !workload ||
@@ -135,14 +138,16 @@ static void find_limit(km_campaign *campaign, const km_target *target, uint32_t 
         return;
     for (int native = 1; native >= 0; native--)
         KM_EACH(plugin, campaign->catalogs[target->environment].plugins)
-            if (plugin->loaded && km_equal(plugin->usual_kind, target->device.kind) == native &&
+            if (!search.source && km_equal(plugin->usual_kind, target->device.kind) == native &&
                 !km_interrupt())
                 try_plugin(&search, plugin);
+    if (km_interrupt())
+        return;
     if (search.source)
         km_json_set(parent, key,
                     json_pack("{sfso}", limit == KM_CALIBRATES_BANDWIDTH ? "gbytes_s" : "gflops",
                               search.rate, "by", km_json_text(search.source)));
-    else if (!km_interrupt() && (search.reason || limit == KM_CALIBRATES_BANDWIDTH))
+    else if (search.reason || limit == KM_CALIBRATES_BANDWIDTH)
         km_campaign_notice(
             campaign,
             km_format(&campaign->arena, "the roofline of %s lacks its %s limit: %s",

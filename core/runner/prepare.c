@@ -55,13 +55,15 @@ static km_status ask_worker(km_input_batch *batch, km_prepared *prepared, bool m
     return ask_worker(batch, prepared, false, error);
 }
 
-/* An input that could not be read has only its name to go by. */
-static const char *identity_of(km_arena *arena, const km_prepared *prepared)
+/* An input that has never been read has only its name to go by. */
+static const char *identity_of(km_input_batch *batch, const km_prepared *prepared)
 {
-    const char *hash = km_json_get(prepared->reply, "identity");
-    if (*prepared->input->identity)
-        return prepared->input->identity;
-    return *hash ? hash : km_format(arena, "unread %s", prepared->input->name);
+    const char *hash = km_json_get(prepared->reply, "identity"),
+               *known = km_known_identity(batch->campaign, &batch->arena, prepared->input);
+    if (*hash && *prepared->input->path)
+        return hash;
+    return known ? km_copy(&batch->arena, known)
+                 : km_format(&batch->arena, KM_UNREAD "%s", prepared->input->name);
 }
 
 /* The targets that no earlier input with the same content has had. */
@@ -108,12 +110,12 @@ static bool take_up(km_input_batch *batch, km_case_state *state)
     km_campaign *campaign = batch->campaign;
     const char *key = km_target_key(campaign, &batch->arena, state->id, state->target);
     const double index = km_json_number(campaign->earlier.unfinished, key, -1);
-    if (json_object_get(campaign->earlier.finished, key) || (index >= 0 && state->status != KM_OK))
+    const bool blocked = index >= 0 && state->status != KM_OK;
+    campaign->has_gaps |= blocked;
+    if (blocked || json_object_get(campaign->earlier.finished, key))
         return false;
-    if (index >= 0) {
+    if (index >= 0)
         km_case_restore(&batch->arena, state, &campaign->earlier.rows.items[(size_t)index]);
-        json_object_del(campaign->earlier.unfinished, key);
-    }
     return true;
 }
 
@@ -171,11 +173,12 @@ bool km_batch_add(km_input_batch *batch, const km_planned_input *input)
         km_scratch_close(prepared->store);
         prepared->store = -1;
     }
-    if (km_campaign_stops(batch->campaign) ||
-        (batch->store_bytes > 0 &&
-         json_object_get(json_object_get(prepared->reply, "warnings"), KM_NO_SPACE)))
+    const bool no_space =
+        json_object_get(json_object_get(prepared->reply, "warnings"), KM_NO_SPACE) != NULL;
+    if (km_campaign_stops(batch->campaign) || (no_space && batch->store_bytes > 0))
         return false;
-    const char *identity = identity_of(&batch->arena, prepared);
+    batch->campaign->has_gaps |= no_space;
+    const char *identity = identity_of(batch, prepared);
     tell_warnings(batch, prepared);
     batch->store_bytes += status == KM_OK ? km_json_number(prepared->reply, "bytes", 0) : 0;
     km_record_input(batch->campaign, input, identity);

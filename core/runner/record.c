@@ -126,13 +126,22 @@ const char *km_known_identity(const km_campaign *campaign, km_arena *arena,
     return same ? km_json_get(known, "hash") : NULL;
 }
 
+bool km_was_unread(const km_campaign *campaign, km_arena *arena, const km_planned_input *input)
+{
+    json_t *entry = describe_input(arena, input);
+    const json_t *known = json_object_get(campaign->input_records, key_of(arena, entry));
+    json_decref(entry);
+    return km_starts_with(km_json_get(known, "hash"), KM_UNREAD);
+}
+
 void km_record_input(km_campaign *campaign, const km_planned_input *input, const char *identity)
 {
     km_arena arena = {0};
     json_t *entry = describe_input(&arena, input),
            *known = json_object_get(campaign->input_records, key_of(&arena, entry));
     const char *before = km_json_get(known, "hash");
-    if (*before && !km_equal(before, identity) && !strchr(before, ' ') && !strchr(identity, ' '))
+    if (*before && !km_equal(before, identity) && !km_starts_with(before, KM_UNREAD) &&
+        !km_starts_with(identity, KM_UNREAD))
         km_campaign_notice(
             campaign,
             km_format(

@@ -22,50 +22,66 @@ static const km_planned_input *input_of(struct resuming *resuming, const km_row 
     return index < 0 ? NULL : &resuming->campaign->plan.inputs.items[(size_t)index];
 }
 
-/* A plugin that did not load left a glob for a kernel's name. */
+/* A plugin that did not load left a glob for a kernel's name, and no device. */
 static bool is_planned(const km_campaign *campaign, const km_planned_input *input,
                        const km_row *row)
 {
-    KM_EACH(target, input->targets)
-        if (km_equal((*target)->plugin->name, row->plugin) &&
-            km_matches(row->kernel, (*target)->kernel) &&
-            km_equal((*target)->precision, row->precision) &&
-            km_equal((*target)->cache, row->cache) &&
-            km_equal(campaign->config.environments.items[(*target)->environment].name,
-                     row->environment))
-            return km_is_to_be_measured(&campaign->manner, row->plugin, (*target)->kernel);
+    KM_EACH(listed, input->targets) {
+        const km_target *target = *listed;
+        if (km_equal(target->plugin->name, row->plugin) &&
+            km_matches(row->kernel, target->kernel) &&
+            km_equal(target->precision, row->precision) && km_equal(target->cache, row->cache) &&
+            km_equal(campaign->config.environments.items[target->environment].name,
+                     row->environment) &&
+            (!*row->device || (km_equal(target->options, row->options) &&
+                               km_equal(target->device.name, row->device))))
+            return km_is_to_be_measured(&campaign->manner, row->plugin, target->kernel);
+    }
     return false;
 }
 
-/* A row goes only if the campaign is about to make it anew. */
+/* A row goes only if the campaign is about to make it anew, or if it stays in the folder that it is
+ * carried from. */
 static bool is_to_be_redone(struct resuming *resuming, const km_row *row)
 {
     const km_campaign *campaign = resuming->campaign;
     const km_planned_input *input = input_of(resuming, row);
+    if (resuming->run.folder == campaign->manner.from)
+        return km_is_to_be_measured(&campaign->manner, row->plugin, row->kernel);
     if (!input)
         return false;
+    const bool unread =
+        row->status != KM_OK && *input->path && km_was_unread(campaign, &resuming->scratch, input);
     const bool again =
-        resuming->run.folder == campaign->manner.from || km_row_has_flag(row, KM_NO_SPACE) ||
+        km_row_has_flag(row, KM_NO_SPACE) ||
         json_object_get(resuming->restarts, km_row_input_key(&resuming->scratch, row)) ||
-        (km_status_is_failure(row->status) && campaign->manner.retry_failed) ||
-        (row->status == KM_BAD_INPUT && !km_known_identity(campaign, &resuming->scratch, input));
+        (campaign->manner.retry_failed && (unread || km_status_is_failure(row->status))) ||
+        (unread && !km_known_identity(campaign, &resuming->scratch, input));
     return again && is_planned(campaign, input, row);
 }
 
-static void drop_rows(struct resuming *resuming, bool moved)
+static bool ran_elsewhere(struct resuming *resuming, const km_row *row)
+{
+    const km_planned_input *input = input_of(resuming, row);
+    for (size_t i = 0; input && i < input->targets.count; i++)
+        if (km_equal(input->targets.items[i]->device.id, row->device_id))
+            return !km_equal(row->host, km_record_host(resuming->campaign->record));
+    return input != NULL;
+}
+
+static void drop_rows(struct resuming *resuming, bool carrying)
 {
     km_run *run = &resuming->run;
     const km_planned_inputs inputs = resuming->campaign->plan.inputs;
     bool *kept = KM_NEW(&resuming->scratch, bool, run->rows.count);
-    KM_EACH(input, inputs)
-        km_json_set_number(
-            resuming->inputs,
-            km_row_input_key(&resuming->scratch, &(km_row){.workload = input->workload->name,
-                                                           .input = input->name,
-                                                           .values = input->values}),
-            (double)(input - inputs.items));
+    KM_EACH(input, inputs) {
+        const km_row named = {
+            .workload = input->workload->name, .input = input->name, .values = input->values};
+        km_json_set_number(resuming->inputs, km_row_input_key(&resuming->scratch, &named),
+                           (double)(input - inputs.items));
+    }
     KM_EACH(row, run->rows)
-        if (moved && km_row_has_flag(row, KM_INTERRUPTED))
+        if (!carrying && km_row_has_flag(row, KM_INTERRUPTED) && ran_elsewhere(resuming, row))
             (void)km_json_mark(resuming->restarts, km_row_input_key(&resuming->scratch, row));
     if (json_object_size(resuming->restarts))
         km_campaign_notice(resuming->campaign, "this is another machine of the same kind, so the "
@@ -102,15 +118,21 @@ static km_targets missing_targets(struct resuming *resuming, const km_planned_in
     km_campaign *campaign = resuming->campaign;
     km_arena scratch = {0};
     const char *identity = km_known_identity(campaign, &scratch, input);
+    const bool carries_all =
+        json_is_true(json_object_get(json_object_get(campaign->record, "from"), "complete"));
     km_targets missing = {0};
-    KM_EACH(target, input->targets)
-        if (km_is_to_be_measured(&campaign->manner, (*target)->plugin->name, (*target)->kernel) &&
-            !(identity &&
-              json_object_get(campaign->earlier.finished,
-                              km_target_key(campaign, &scratch,
-                                            km_case_id(&scratch, input, identity, *target),
-                                            *target))))
-            KM_APPEND(&campaign->arena, missing, *target);
+    KM_EACH(listed, input->targets) {
+        const km_target *target = *listed;
+        if (identity &&
+            json_object_get(campaign->earlier.finished,
+                            km_target_key(campaign, &scratch,
+                                          km_case_id(&scratch, input, identity, target), target)))
+            continue;
+        if (km_is_to_be_measured(&campaign->manner, target->plugin->name, target->kernel))
+            KM_APPEND(&campaign->arena, missing, target);
+        else
+            campaign->has_gaps |= identity || !carries_all;
+    }
     km_arena_free(&scratch);
     return missing;
 }
@@ -162,18 +184,15 @@ static km_status take_over(struct resuming *resuming, const char *source, km_err
     km_campaign *campaign = resuming->campaign;
     km_run *run = &resuming->run;
     const bool carrying = source == campaign->manner.from;
-    bool moved = false;
     KM_TRY(km_run_read(source, run, error));
     const char *then = shard_text(&run->arena, run->record),
                *now = shard_text(&run->arena, campaign->record);
     if (!km_equal(then, now))
         return KM_FAIL(error, KM_ERROR, "'%s' was run with %s, and this command has %s", source,
                        then, now);
-    KM_TRY(km_check_same_setting(campaign, run, &moved, error));
+    KM_TRY(km_check_same_setting(campaign, run, error));
     km_record_inherit(campaign, run, carrying);
-    campaign->earlier.lacks_rows =
-        json_is_false(json_object_get(json_object_get(campaign->record, "from"), "complete"));
-    drop_rows(resuming, moved && !carrying);
+    drop_rows(resuming, carrying);
     take_stock(resuming, carrying);
     prune_plan(resuming);
     return KM_OK;

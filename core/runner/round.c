@@ -116,12 +116,16 @@ static km_status measure(struct round *round, km_error *error)
     const km_case_state *state = round->state;
     const km_effort effort = state->target->effort;
     const bool first = !state->times_us.count;
+    if (effort.energy && km_equal(state->target->cache, "cold"))
+        km_campaign_notice_once(
+            round->batch->campaign, "cold energy",
+            "cold cases get no energy_j, since emptying the caches would take most of it");
     KM_TRY(set_up(round, error));
     return ask(round,
-               json_pack("{sssbsbsbsfsf}", "job", "measure", "cold",
+               json_pack("{sssbsbsbsfsfsf}", "job", "measure", "cold",
                          km_equal(state->target->cache, "cold"), "thorough", first, "energy",
                          first && effort.energy, "min_time", effort.min_time_s, "max_time",
-                         effort.max_time_s),
+                         effort.max_time_s, "timeout", effort.timeout_s),
                effort.timeout_s, "while running", error);
 }
 

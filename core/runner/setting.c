@@ -8,6 +8,7 @@
 
 /* What a scheduler or a restart changes, and what some drivers report anew each time. */
 static const char *const harmless[] = {"kmeter *",
+                                       "machine host",
                                        "machine memory",
                                        "machine online_cpus",
                                        "machine allowed_*",
@@ -27,29 +28,57 @@ bool km_is_to_be_measured(const km_manner *manner, const char *plugin, const cha
     return !manner->rerun.count;
 }
 
-static bool is_rerun(const km_campaign *campaign, const char *plugin)
+/* Whether any of the plugin's planned kernels is measured again, or else whether any is not. */
+static bool has_kernel(const km_campaign *campaign, const char *plugin, bool measured)
 {
     KM_EACH(input, campaign->plan.inputs)
         KM_EACH(target, input->targets)
             if (km_equal((*target)->plugin->name, plugin) &&
-                km_is_to_be_measured(&campaign->manner, plugin, (*target)->kernel))
+                km_is_to_be_measured(&campaign->manner, plugin, (*target)->kernel) == measured)
                 return true;
     return false;
 }
 
-/* A library that loads late is not known yet, and a plugin may have joined or left the config. */
+/* Editing a kernel changes its plugin. Its libraries may change only if none of its rows is
+ * carried. */
+static bool comes_from_edit(const km_campaign *campaign, const km_difference *difference)
+{
+    bool edited = difference->plugins.count && !km_starts_with(difference->what, "device ");
+    KM_EACH(plugin, difference->plugins)
+        edited &=
+            has_kernel(campaign, *plugin, true) &&
+            (km_starts_with(difference->what, "plugin ") || !has_kernel(campaign, *plugin, false));
+    return edited;
+}
+
+/* A container's name changes at each start, and a requeued shard may get another card. A library
+ * that loads late is not known yet, and a plugin may have joined or left the config. */
 static bool matters(const km_campaign *campaign, const km_difference *difference, bool carrying)
 {
     KM_EACH_LISTED(pattern, harmless)
         if (km_matches(*pattern, difference->what))
             return false;
-    if (km_equal(difference->old, absent) || km_equal(difference->new, absent))
+    if (campaign->manner.shard.count && !carrying && km_matches("device * id", difference->what))
         return false;
-    bool edited =
-        carrying && difference->plugins.count && !km_starts_with(difference->what, "device ");
-    KM_EACH(plugin, difference->plugins)
-        edited &= is_rerun(campaign, *plugin);
-    return !edited;
+    if (km_equal(difference->old, absent) ||
+        (km_equal(difference->new, absent) && !km_matches("device * name", difference->what)))
+        return false;
+    return !carrying || !comes_from_edit(campaign, difference);
+}
+
+/* A plugin that only a glob brought in is left out of the plan once it cannot run. */
+static void add_lost_plugins(km_campaign *campaign, const km_run *earlier, size_t index,
+                             km_strings *changes)
+{
+    const json_t *plugins = json_object_get(
+        km_side_of(earlier, "", campaign->config.environments.items[index].name).environment,
+        "plugins");
+    KM_EACH(plugin, campaign->catalogs[index].plugins)
+        if (plugin->status != KM_OK &&
+            km_equal(km_json_get(json_object_get(plugins, plugin->name), "status"), "ok"))
+            km_add_once(&campaign->arena, changes,
+                        km_format(&campaign->arena, "%s ran then, and now cannot: %s", plugin->name,
+                                  plugin->reason));
 }
 
 /* Variables are recorded by the plugins' patterns, so both sides must go by the earlier ones. */
@@ -74,20 +103,15 @@ static km_differences differences_in(km_campaign *campaign, const km_run *earlie
     return differences;
 }
 
-/* A container's name changes at each start, and a requeued shard may get another card. */
-km_status km_check_same_setting(km_campaign *campaign, const km_run *earlier, bool *moved,
-                                km_error *error)
+km_status km_check_same_setting(km_campaign *campaign, const km_run *earlier, km_error *error)
 {
     const bool carrying = earlier->folder == campaign->manner.from;
     km_strings changes = {0};
     for (size_t i = 0; i < campaign->config.environments.count; i++) {
         const km_differences differences = differences_in(campaign, earlier, i);
+        add_lost_plugins(campaign, earlier, i, &changes);
         KM_EACH(difference, differences)
-            if (km_equal(difference->what, "machine host") ||
-                (campaign->manner.shard.count && !carrying &&
-                 km_matches("device * id", difference->what)))
-                *moved = true;
-            else if (matters(campaign, difference, carrying))
+            if (matters(campaign, difference, carrying))
                 km_add_once(&campaign->arena, &changes,
                             km_format(&campaign->arena, "%s was %s, and is now %s",
                                       difference->what, difference->old, difference->new));

@@ -65,15 +65,31 @@ static km_known_plugin describe(km_arena *arena, const km_environment *environme
     return plugin;
 }
 
+/* A shipped plugin whose kernels the config does not name is not even loaded. One without kernels
+ * is there for its workloads. */
+static km_known_plugin look_at(km_arena *arena, const km_environment *environment,
+                               const km_config *config, const km_catalog *catalog, const char *path)
+{
+    km_known_plugin listed;
+    if (config && !km_contains(environment->plugin_folders, path) &&
+        km_find_listed(arena, path, &listed)) {
+        if (listed.declared->kernels && !km_config_wants(arena, config, &listed))
+            return listed;
+        json_decref(listed.record);
+    }
+    return describe(arena, environment, config, catalog, path);
+}
+
 void km_survey_devices(km_arena *arena, const km_environment *environment, km_known_plugin *plugin)
 {
-    km_error error = KM_NO_ERROR;
-    km_link link = {.environment = environment, .store = -1};
-    const km_status status =
-        plugin->surveyed ? KM_OK : take_inventory(arena, &link, plugin, timeout_for(NULL), &error);
-    if (status != KM_OK)
-        km_known_plugin_fail(arena, plugin, status, error.message);
-    km_link_end(&link);
+    if (plugin->surveyed || plugin->status != KM_OK)
+        return;
+    km_known_plugin found = describe(arena, environment, NULL, &(km_catalog){0}, plugin->path);
+    found.usual_kind = plugin->usual_kind;
+    json_object_update(plugin->record, found.record);
+    json_decref(found.record);
+    found.record = plugin->record;
+    *plugin = found;
 }
 
 void km_survey(km_arena *arena, const km_environment *environment, const km_config *config,
@@ -81,7 +97,7 @@ void km_survey(km_arena *arena, const km_environment *environment, const km_conf
 {
     const km_strings files = km_plugin_files(arena, environment->plugin_folders);
     KM_EACH(path, files) {
-        const km_known_plugin plugin = describe(arena, environment, config, catalog, *path);
+        const km_known_plugin plugin = look_at(arena, environment, config, catalog, *path);
         const km_known_plugin *rival = km_catalog_find(catalog, plugin.name);
         if (!rival) {
             KM_APPEND(arena, catalog->plugins, plugin);

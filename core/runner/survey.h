@@ -7,5 +7,5 @@
 /* Looks for the devices of the plugins that `config` wants, or of all if it is NULL. */
 void km_survey(km_arena *arena, const km_environment *environment, const km_config *config,
                km_catalog *catalog, km_strings *notices);
-/* Looks for those of a loaded plugin, unless that was done. */
+/* Loads one of the others and looks for its devices, unless that was done. */
 void km_survey_devices(km_arena *arena, const km_environment *environment, km_known_plugin *plugin);

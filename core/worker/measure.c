@@ -14,7 +14,7 @@ enum {
     MOST_ITERATIONS = 1 << 24
 };
 
-static const double shortest_batch_s = 50e-6, stable_half_width = 0.01;
+static const double shortest_batch_s = 50e-6, stable_half_width = 0.01, probing_share = 0.7;
 
 /* Finds how many iterations make a batch, and runs until clocks and caches have settled. */
 static km_status warm_up(km_trial *trial, km_sampling sampling, km_batch *batch, km_error *error)
@@ -72,10 +72,15 @@ static km_status sample_until_stable(km_trial *trial, km_sampling sampling, uint
     return KM_OK;
 }
 
-static km_status run_probes(km_trial *trial, km_error *error)
+/* Our own checks must not make a slow kernel time out. */
+static km_status run_probes(km_trial *trial, double deadline_s, json_t *flags, km_error *error)
 {
     km_batch batch;
     for (uint32_t probe = 0; probe < trial->problem.probes; probe++) {
+        if (km_now_s() > deadline_s) {
+            json_array_append_new(flags, json_string("partly_checked"));
+            break;
+        }
         KM_TRY(km_trial_load(trial, KM_TRIAL_FIRST_PROBE + probe, error));
         KM_TRY(km_trial_run(trial, 1, &batch, error));
         KM_TRY(km_trial_judge(trial, KM_TRIAL_FIRST_PROBE + probe, error));
@@ -98,10 +103,10 @@ static km_status time_kernel(km_trial *trial, km_sampling sampling, km_batch *ba
     return KM_OK;
 }
 
-/* With cold caches, emptying them would take most of the energy. */
 km_status km_measure(km_trial *trial, km_sampling sampling, json_t *reply, km_error *error)
 {
     km_batch batch;
+    const double deadline_s = km_now_s() + probing_share * sampling.timeout_s;
     double joules = NAN;
     if (sampling.cold && !trial->kernel->evict)
         return KM_FAIL(error, KM_UNSUPPORTED, "the kernel has no way to empty the caches");
@@ -115,5 +120,6 @@ km_status km_measure(km_trial *trial, km_sampling sampling, json_t *reply, km_er
     if (sampling.energy && !sampling.cold)
         KM_TRY(km_measure_energy(trial, batch, &joules, error));
     km_json_set_number(reply, "energy_j", joules);
-    return sampling.thorough ? run_probes(trial, error) : KM_OK;
+    return sampling.thorough ? run_probes(trial, deadline_s, json_object_get(reply, "flags"), error)
+                             : KM_OK;
 }

@@ -40,7 +40,7 @@ km_status km_trial_run(km_trial *trial, uint64_t iterations, km_batch *batch, km
 km_status km_trial_judge(km_trial *trial, uint32_t number, km_error *error);
 
 typedef struct km_sampling {
-    double min_time_s, max_time_s;
+    double min_time_s, max_time_s, timeout_s;
     bool cold;
     bool thorough; /* also make the checks that a case needs only once */
     bool energy;

@@ -181,6 +181,7 @@ static km_status measure(struct worker *worker, km_error *error)
     const json_t *request = worker->request;
     const km_sampling sampling = {km_json_number(request, "min_time", 0),
                                   km_json_number(request, "max_time", 0),
+                                  km_json_number(request, "timeout", 0),
                                   json_is_true(json_object_get(request, "cold")),
                                   json_is_true(json_object_get(request, "thorough")),
                                   json_is_true(json_object_get(request, "energy"))};

@@ -8,8 +8,8 @@
  *   setup      workload, provider, arrays, plugin, kernel,      setup_ms, memory_bytes, detail,
  *              options, device, device_id, precision, replay    tuned, flops, bytes, vector_bytes,
  *                                                               flag, busy_s
- *   measure    cold, thorough, energy, min_time, max_time       samples, error_ratio, flags,
- *                                                               energy_j, busy_s
+ *   measure    cold, thorough, energy, min_time, max_time,      samples, error_ratio, flags,
+ *              timeout                                          energy_j, busy_s
  *
  * `provider` is the plugin that brings the workload. A measure follows a setup that succeeded.
  * Every reply lists the `libraries` loaded since the last. The store is the shared descriptor. */

@@ -12,19 +12,25 @@ extern const km_kernel km_cpu_csr, km_cpu_csr_merge, km_cpu_coo, km_cpu_ell, km_
     &km_cpu_csr, &km_cpu_csr_merge, &km_cpu_coo, &km_cpu_ell, &km_cpu_hyb, &km_cpu_dia,            \
         &km_cpu_sell, &km_cpu_slices, &km_cpu_blocks, &km_cpu_column_blocks, &km_cpu_auto
 
-#define KM_ALL_BODIES(X)                                                                           \
-    X(csr)                                                                                         \
-    X(csr_merge)                                                                                   \
-    X(coo) X(ell) X(hyb) X(dia) X(packed) X(packed_gathers) X(column_blocks) X(stream)             \
-        X(nbody_naive) X(nbody_tuned) X(fma)
-
 #ifdef __x86_64__
 #define KM_FOR_EACH_ISA(name) km_##name##_portable, km_##name##_avx2, km_##name##_avx512
 #else
 #define KM_FOR_EACH_ISA(name) km_##name##_portable
 #endif
-#define KM_DECLARE_BODY(name) km_body KM_FOR_EACH_ISA(name##_f32), KM_FOR_EACH_ISA(name##_f64);
-KM_ALL_BODIES(KM_DECLARE_BODY)
+#define KM_DECLARE_BODY(name) km_body KM_FOR_EACH_ISA(name##_f32), KM_FOR_EACH_ISA(name##_f64)
+KM_DECLARE_BODY(csr);
+KM_DECLARE_BODY(csr_merge);
+KM_DECLARE_BODY(coo);
+KM_DECLARE_BODY(ell);
+KM_DECLARE_BODY(hyb);
+KM_DECLARE_BODY(dia);
+KM_DECLARE_BODY(packed);
+KM_DECLARE_BODY(packed_gathers);
+KM_DECLARE_BODY(column_blocks);
+KM_DECLARE_BODY(stream);
+KM_DECLARE_BODY(nbody_naive);
+KM_DECLARE_BODY(nbody_tuned);
+KM_DECLARE_BODY(fma);
 
 /* Sets the task's body by its precision and its option `isa`, or to the portable one without that.
  */

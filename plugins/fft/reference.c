@@ -6,7 +6,7 @@
 #include <math.h>
 
 enum { MOST_PLAIN_POINTS = 4096 };
-static const double most_terms = 1e11;
+static const double most_terms = 1.4e11;
 
 void km_unit_roots(int64_t points, km_complex *roots)
 {

@@ -15,6 +15,8 @@ Test(abi, every_member_of_1_0_is_where_it_was)
 
 Test(abi, a_plugin_and_its_workload_built_for_1_0_still_pass)
 {
-    expect_in(shell_giving(0, "kmeter plugin check '" TEST_PLUGIN("frozen") "/frozen.so'").err, "built for ABI 1.0");
-    shell_giving(0, "KMETER_PLUGIN_PATH='" TEST_PLUGIN("frozen") "' kmeter run scan:count=9 -o r" BRIEFLY " && kmeter report r");
+    expect_in(shell_giving(0, "kmeter plugin check '" TEST_PLUGIN("frozen") "/frozen.so'").err,
+              "built for ABI 1.0");
+    shell_giving(0, "KMETER_PLUGIN_PATH='" TEST_PLUGIN(
+                        "frozen") "' kmeter run scan:count=9 -o r" BRIEFLY " && kmeter report r");
 }

@@ -102,5 +102,7 @@ Test(cluster, the_scripts_of_submit_keep_names_as_text_and_end_in_a_merged_folde
               km_run_is_complete(merged) && !km_exists("x"));
     expect_in(km_file_text(&arena, "bin/calls"), "\n-p gpu --parsable");
     expect_in(km_file_text(&arena, "bin/calls"), "--dependency=afterany:41");
+    shell_giving(0, "%s -k 'paced/k[123]'", command);
+    cr_expect_eq(read_run("it's `touch x`")->rows.count, 30);
     expect_in(shell_giving(2, "%s -k paced/k77", command).err, "no kernel matches");
 }

@@ -13,14 +13,20 @@ static const char fewer_inputs[] = "-k '*/[!fnst]*' -k '*/s[!t]*' --set "
 static const char fewer_inputs[] = "";
 #endif
 
+/* FFTW's search takes long, and finds nothing of ours in a second precision. */
+static const char *narrowing_for(const char *name)
+{
+    if (km_equal(name, "fftw_fft"))
+        return "--set experiments.2.precision=f32 --set experiments.2.kernels.threads=2";
+    return strstr(name, "_spmv") || km_equal(name, "cpu_openmp") ? fewer_inputs : "";
+}
+
 static void check(const char *name)
 {
     const char *path = km_format(&arena, BUILD_DIR "/plugins/%s.so", name);
     if (!km_exists(path))
         cr_skip_test("%s was not built", name);
-    const outcome result =
-        shell("kmeter plugin check '%s' %s", path,
-              strstr(name, "_spmv") || km_equal(name, "cpu_openmp") ? fewer_inputs : "");
+    const outcome result = shell("kmeter plugin check '%s' %s", path, narrowing_for(name));
     if (result.status == 2 && strstr(result.out, "unavailable"))
         cr_skip_test("%s", km_split(&arena, strstr(result.out, "unavailable"), "\n").items[0]);
     cr_expect_eq(result.status, 0, "%s%s", result.out, result.err);

@@ -4,7 +4,7 @@
 SUITE(report);
 
 static const char *const names[] = {"<script>alert(1)</script>", "a_b^2 {x} 100%s &#x41; @m",
-                                    "`touch x` $(touch x) \"q\" 'r' \\", "plain"};
+                                    "`touch x` $(touch x) \"q\" 'r' \\", "'tis plain''s"};
 
 /* k1 takes 100 us, k2 50 us but fails on the last input, and k3 80 us. */
 static km_run *awkward_run(const char *folder)
@@ -55,6 +55,7 @@ Test(report, names_are_text_in_the_page_and_in_gnuplot)
     expect_in(figure, ">&lt;script>alert(1)&lt;/script><");
     expect_in(figure, ">a_b^2 {x} 100%s &amp;\u2060#x41; @m<");
     expect_in(figure, ">`touch x` $(touch x) \"q\" 'r' \\<");
+    expect_in(figure, ">'tis plain''s<");
     shell_giving(0, "cd it*here && test ! -e x && for f in *.gp; do for s in csv svg pdf png; do "
                     "test -s ${f%%gp}$s || exit; done; done");
 }
@@ -85,6 +86,15 @@ Test(report, two_runs_lead_with_the_verdict_and_more_with_the_trend)
     expect_in(km_file_text(&arena, "f/trend.csv"), "1,2,1.3,");
 }
 
+Test(report, a_failure_in_any_environment_is_counted)
+{
+    km_run *run = paced_run("r", "environments: {old: {}, new: {}}");
+    run->rows.items->status = KM_CRASHED;
+    save_run(run, "r");
+    expect_in(page_of("r"), "1 failed");
+    expect_in(page_of("r"), "f64, in old");
+}
+
 Test(report, figures_suit_what_was_varied)
 {
     const char *page = page_of("'" SOURCE_DIR "/results/cpu-scaling'");
@@ -94,6 +104,11 @@ Test(report, figures_suit_what_was_varied)
                         "paced") "' kmeter run --set \"inputs={generate: dense, n: [$(seq -s, 2 "
                                  "20)]}\" dense:n=2 -k paced/k1 -o r" BRIEFLY);
     expect_in(page_of("r"), "dense against n");
+    expect_not_in(page_of("r"), "Speed by kernel");
+    km_run *run = read_run("r");
+    run->rows.items->input = "a file";
+    save_run(run, "mixed");
+    expect_in(page_of("mixed"), "Speed by kernel");
 }
 
 Test(report, without_gnuplot_the_page_has_its_tables_and_says_why)

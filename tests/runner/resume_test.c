@@ -100,10 +100,29 @@ Test(resume, a_changed_driver_library_or_variable_is_refused_with_the_difference
     }
 }
 
+Test(resume, a_plugin_that_has_lost_its_device_is_a_change_too)
+{
+    if (shell("kmeter run launch:mode=queued -o probe" BRIEFLY).status)
+        cr_skip_test("there is no OpenCL device");
+    write_file("c.yaml", "workload: launch\ninputs: launch\nplugins: '" TEST_PLUGIN("slips") "'\n");
+    shell_giving(1, RUN "c.yaml launch:mode=queued -o r");
+    expect_in(shell_giving(2, "OCL_ICD_VENDORS=/nowhere " RUN "c.yaml -o r --resume").err,
+              "opencl_memory ran then, and now cannot");
+}
+
+Test(resume, an_input_without_scratch_space_leaves_the_run_incomplete_and_is_tried_again)
+{
+    shell_giving(1, "ulimit -f 2000; " RUN "dense:n=3 dense:n=900 -k paced/k1 -o r");
+    cr_expect(!km_run_is_complete(read_run("r")));
+    expect_in(shell_giving(0, RUN "-o r --resume").err, "1 to measure");
+    cr_expect(km_run_is_complete(read_run("r")) && read_run("r")->rows.count == 2);
+}
+
 Test(resume, on_another_host_a_half_done_input_starts_over)
 {
     shell_giving(143, ENDLESS "-o r & " AWAIT_ROUNDS "kill $!; wait $!");
-    expect_in(shell_giving(0, "sed -i 's/\"host\": \"/&other-/' r/run.json; " ENDLESS
+    expect_in(shell_giving(0, "sed -i 's/\"host\": \"/&other-/' r/run.json; sed -i "
+                              "'s/,default,/&other-/' r/results.csv; " ENDLESS
                               "-o r --resume --set rounds=2")
                   .err,
               "start over");
@@ -127,6 +146,9 @@ Test(resume, an_edited_kernel_is_measured_again_and_the_rest_carried_over)
     cr_expect_eq(row_of(old, "right")->time_us, row_of(new, "right")->time_us);
     cr_expect_eq((double)km_split(&arena, km_file_text(&arena, "r/samples.csv"), "\n").count,
                  samples + 1);
+    shell_giving(0, RUN
+                 "dense:n=3 dense:n=5 -k paced/k1 -k faulty/right --from old --rerun k1 -o grown");
+    cr_expect(!km_run_is_complete(read_run("grown")));
 }
 
 Test(resume, a_dry_run_estimates_time_and_disk)

@@ -20,14 +20,17 @@ km_status km_transfer_setup(const km_case *request, km_setup *setup, km_error *e
     struct transfer *transfer = NULL;
     KM_NEW_STATE(transfer, setup, error);
     KM_TRY(km_gpu_select(request->device, 4, error));
+    /* The core's two vectors and our own are still untouched, and a CPU is its own device. */
+    const uint64_t needed =
+        (3U + ((km_gpu *)request->device)->is_cpu) * request->problem->input_bytes;
+    if (needed > km_services->memory_available())
+        return KM_FAIL(error, KM_OUT_OF_MEMORY, "the host has no memory for %.3g GB",
+                       (double)needed / 1e9);
     transfer->count = wish->direction == KM_BOTH_WAYS ? 2 : 1;
     for (EACH_ROUTE(route, transfer)) {
         *route =
             (km_route){request->device, request, *(const km_host_memory *)request->kernel_data,
                        route == transfer->routes && wish->direction != KM_FROM_DEVICE, wish->bytes};
-        if (2 * route->bytes > km_services->memory_available())
-            return KM_FAIL(error, KM_OUT_OF_MEMORY, "the host has no room to spare for %.3g GB",
-                           (double)route->bytes / 1e9);
         KM_TRY(km_gpu_allocate(route->gpu, route->bytes, &route->device, error));
         KM_TRY(km_route_open(route, error));
         if (!route->host)
