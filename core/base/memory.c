@@ -54,6 +54,9 @@ void *km_arena_alloc(km_arena *arena, size_t count, size_t size)
     if (!block || block->capacity - block->used < bytes) {
         const size_t capacity = KM_MAX(bytes, (size_t)BLOCK_BYTES);
         block = km_alloc(1, sizeof *block + capacity);
+        if (capacity >= 4 * (size_t)HUGE_PAGE_BYTES)
+            (void)madvise(block->bytes + (-(uintptr_t)block->bytes & (HUGE_PAGE_BYTES - 1)),
+                          capacity - HUGE_PAGE_BYTES, MADV_HUGEPAGE);
         block->next = arena->blocks;
         block->capacity = capacity;
         arena->blocks = block;

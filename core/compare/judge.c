@@ -92,16 +92,20 @@ static void form_groups(km_comparison *comparison)
     json_decref(numbers);
 }
 
-static km_rounds rounds_of(km_arena *arena, const km_row *row, bool setup, const char *side,
-                           json_t *pools)
+static km_rounds rounds_of(km_arena *arena, const km_row *row, bool setup, size_t pool)
 {
     km_numbers times = km_numbers_parse(arena, setup ? row->round_setup_ms : row->round_times_us);
     if (!times.count)
         KM_APPEND(arena, times, fmax(setup ? row->setup_ms : row->time_us, 0));
-    return (km_rounds){
-        times.items, times.count,
-        km_number_of(pools, km_format(arena, "%s\n%s\n%s\n%s\n%s", side, row->environment,
-                                      row->plugin, row->device_id, row->cache))};
+    return (km_rounds){times.items, times.count, pool};
+}
+
+static size_t pool_of(json_t *pools, const char *side, const km_row *row)
+{
+    char key[1024];
+    (void)snprintf(key, sizeof key, "%s\n%s\n%s\n%s\n%s", side, row->plugin, row->device_id,
+                   row->cache, row->environment);
+    return km_number_of(pools, key);
 }
 
 /* The host's controls say nothing of a GPU's kernels, but set-up runs on the host. */
@@ -115,8 +119,9 @@ static void judge_times(km_comparison *comparison, bool setup)
     KM_EACH(pair, comparison->pairs)
         if (pair->fate == KM_BOTH_OK)
             all.items[all.count++] = (km_contrast){
-                rounds_of(&arena, pair->old, setup, "old", pools),
-                rounds_of(&arena, pair->new, setup, "new", pools), pair->group, pair->drifts,
+                rounds_of(&arena, pair->old, setup, pool_of(pools, "old", pair->old)),
+                rounds_of(&arena, pair->new, setup, pool_of(pools, "new", pair->new)), pair->group,
+                pair->drifts,
                 pair->drifts && (setup || km_equal(pair->new->device_id, "cpu")) ? comparison->slack
                                                                                  : 0};
     all.pool_count = json_object_size(pools);

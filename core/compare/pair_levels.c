@@ -30,10 +30,11 @@ struct pairing {
     const km_run *run;
     const struct axis *axis;
     const char *baseline;
-    km_strings values; /* of the column, in order */
-    bool *in_baseline; /* for each of them */
-    size_t *levels;    /* and its level, if it is not */
-    size_t *value_of;  /* each row */
+    const km_row_column *fixed[KM_COUNT(case_columns)]; /* those that partners share */
+    km_strings values;                                  /* of the column, in order */
+    bool *in_baseline;                                  /* for each of them */
+    size_t *levels;                                     /* and its level, if it is not */
+    size_t *value_of;                                   /* each row */
 };
 
 static const char *value_text(const struct pairing *pairing, const km_row *row)
@@ -118,14 +119,13 @@ static km_status add_levels(struct pairing *pairing, km_error *error)
 /* Between environments the id says it all, and holds even if a device is renamed or gone. */
 static const char *key_of(const struct pairing *pairing, const km_row *row)
 {
-    km_strings parts = {0};
+    const char *parts[KM_COUNT(case_columns)];
+    size_t count = 0;
     if (km_is_gate(pairing->comparison))
         return row->case_id;
-    KM_EACH_LISTED(name, case_columns)
-        if (!km_contains(km_strings_of(pairing->axis->varying), *name))
-            KM_APPEND(&pairing->comparison->arena, parts,
-                      km_row_text(row, km_row_column_named(*name)));
-    return km_join(&pairing->comparison->arena, parts, "\n");
+    KM_EACH_LISTED(column, pairing->fixed)
+        parts[count++] = km_row_text(row, *column);
+    return km_join(&pairing->comparison->arena, (km_strings){parts, count}, "\n");
 }
 
 static size_t value_of(const struct pairing *pairing, const km_row *row)
@@ -196,11 +196,15 @@ km_status km_pair_levels(km_comparison *comparison, const km_run *run, const cha
     if (!pairing.axis)
         return KM_FAIL(error, KM_ERROR, "--by cannot be '%s'%s", comparison->by,
                        km_suggest(&comparison->arena, comparison->by, names));
+    const km_row_column **fixed = pairing.fixed;
+    KM_EACH_LISTED(name, case_columns)
+        if (!km_contains(km_strings_of(pairing.axis->varying), *name))
+            *fixed++ = km_row_column_named(*name);
     read_values(&pairing);
     KM_TRY(add_levels(&pairing, error));
     km_keyed_rows rows = {0};
     KM_EACH(row, run->rows)
-        KM_APPEND(&comparison->arena, rows, {key_of(&pairing, row), row});
+        KM_APPEND(&comparison->arena, rows, km_keyed(key_of(&pairing, row), row));
     KM_SORT(rows, km_compare_keyed_rows);
     size_t paired = 0;
     for (size_t first = 0, last = 0; first < rows.count; first = last) {

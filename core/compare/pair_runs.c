@@ -1,12 +1,23 @@
 /* Pairs the cases of two runs by their ids. */
 #include "compare/parts.h"
 
+#include "base/hash.h"
 #include "base/text.h"
+
+km_keyed_row km_keyed(const char *key, const km_row *row)
+{
+    return (km_keyed_row){key, row, km_hash_text(key)};
+}
+
+static int compare_keys(const km_keyed_row *a, const km_keyed_row *b)
+{
+    return a->hash != b->hash ? KM_COMPARE(a->hash, b->hash) : strcmp(a->key, b->key);
+}
 
 int km_compare_keyed_rows(const void *left, const void *right)
 {
     const km_keyed_row *a = left, *b = right;
-    const int order = strcmp(a->key, b->key);
+    const int order = compare_keys(a, b);
     return order ? order : KM_COMPARE(a->row, b->row);
 }
 
@@ -33,41 +44,53 @@ static km_keyed_rows rows_in(km_arena *arena, const km_run *run, const char *env
     km_keyed_rows rows = {0};
     KM_EACH(row, run->rows)
         if (km_equal(row->environment, environment))
-            KM_APPEND(arena, rows, {row->case_id, row});
+            KM_APPEND(arena, rows, km_keyed(row->case_id, row));
     KM_SORT(rows, km_compare_keyed_rows);
     return rows;
 }
 
-/* In the order of the new run, then of the old. */
-static int compare_pairs(const void *left, const void *right)
+/* The old row of each new one, by the new one's index; `taken` marks those old ones. */
+static const km_row **find_partners(km_arena *arena, km_level level, const char *old_environment,
+                                    const char *new_environment, bool *taken)
 {
-    const km_pair *a = left, *b = right;
-    if (a->level != b->level)
-        return KM_COMPARE(a->level, b->level);
-    return !a->new != !b->new ? KM_COMPARE(!a->new, !b->new)
-                              : KM_COMPARE(km_pair_row(a), km_pair_row(b));
+    const km_keyed_rows old = rows_in(arena, level.old.run, old_environment),
+                        new = rows_in(arena, level.new.run, new_environment);
+    const km_row **partners = KM_NEW(arena, const km_row *, level.new.run->rows.count);
+    for (size_t i = 0, j = 0; i < old.count && j < new.count;) {
+        const int order = compare_keys(&old.items[i], &new.items[j]);
+        if (order == 0) {
+            partners[new.items[j].row - level.new.run->rows.items] = old.items[i].row;
+            taken[old.items[i].row - level.old.run->rows.items] = true;
+        }
+        i += order <= 0;
+        j += order >= 0;
+    }
+    return partners;
 }
 
-/* Returns how many cases both sides have. */
+/* Pairs in the order of the new run, then of the old. Returns how many cases both sides have. */
 static size_t add_level(km_comparison *comparison, km_level level, const char *old_environment,
                         const char *new_environment)
 {
-    km_arena *arena = &comparison->arena;
-    const km_keyed_rows old = rows_in(arena, level.old.run, old_environment),
-                        new = rows_in(arena, level.new.run, new_environment);
+    km_arena scratch = {0};
+    const km_run *old = level.old.run, *new = level.new.run;
+    bool *taken = KM_NEW(&scratch, bool, old->rows.count);
+    const km_row **partners =
+        find_partners(&scratch, level, old_environment, new_environment, taken);
+    km_pair *pairs = comparison->pairs.items;
     size_t shared = 0;
-    for (size_t i = 0, j = 0; i < old.count || j < new.count;) {
-        const int order = i == old.count   ? 1
-                          : j == new.count ? -1
-                                           : strcmp(old.items[i].key, new.items[j].key);
-        KM_APPEND(arena, comparison->pairs,
-                  {.old = order <= 0 ? old.items[i++].row : NULL,
-                   .new = order >= 0 ? new.items[j++].row : NULL,
-                   .level = comparison->levels.count,
-                   .drifts = true});
-        shared += order == 0;
-    }
-    KM_APPEND(arena, comparison->levels, level);
+    for (size_t i = 0; i < new->rows.count; i++)
+        if (km_equal(new->rows.items[i].environment, new_environment)) {
+            pairs[comparison->pairs.count++] = (km_pair){partners[i], &new->rows.items[i],
+                                                         comparison->levels.count, .drifts = true};
+            shared += partners[i] != NULL;
+        }
+    for (size_t i = 0; i < old->rows.count; i++)
+        if (!taken[i] && km_equal(old->rows.items[i].environment, old_environment))
+            pairs[comparison->pairs.count++] =
+                (km_pair){&old->rows.items[i], NULL, comparison->levels.count, .drifts = true};
+    KM_APPEND(&comparison->arena, comparison->levels, level);
+    km_arena_free(&scratch);
     return shared;
 }
 
@@ -79,6 +102,8 @@ km_status km_pair_runs(km_comparison *comparison, const km_run *old, const km_ru
     const bool single = olds.count == 1 && news.count == 1;
     km_strings names = environments_of(arena, old);
     size_t shared = 0;
+    comparison->pairs.items =
+        km_list_reserve(arena, old->rows.count + new->rows.count, sizeof(km_pair));
     for (size_t i = 0; !single && i < news.count; i++)
         km_add_once(arena, &names, news.items[i]);
     KM_EACH(name, names) {
@@ -94,7 +119,6 @@ km_status km_pair_runs(km_comparison *comparison, const km_run *old, const km_ru
                        single ? "a case is the same input, values, kernel, options, precision, "
                                 "cache state and kind of device"
                               : "runs with several environments are paired by those names");
-    KM_SORT(comparison->pairs, compare_pairs);
     km_read_controls(comparison, old, new);
     return KM_OK;
 }

@@ -7,11 +7,13 @@
 typedef struct km_keyed_row {
     const char *key;
     const km_row *row;
+    uint64_t hash; /* of the key, which spares most comparisons a look at it */
 } km_keyed_row;
 
 typedef KM_LIST(km_keyed_row) km_keyed_rows;
 
-/* By key, and then in the order of the file. */
+km_keyed_row km_keyed(const char *key, const km_row *row);
+/* Brings equal keys together, in the order of the file. */
 int km_compare_keyed_rows(const void *left, const void *right);
 /* Fills in the level's differences, and warns if its two environments are not as different as
  * meant. */

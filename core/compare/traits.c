@@ -30,23 +30,36 @@ struct search {
     size_t best_remaining;
 };
 
-static row_list having(struct search *search, row_list rows, struct trait trait)
+/* Counts the rows with the trait, and lists them in `found` unless that is NULL. */
+static size_t having(const struct search *search, row_list rows, struct trait trait,
+                     const km_row **found)
 {
     const km_row_column *column = km_row_column_named(trait.column);
-    row_list found = {0};
-    KM_EACH(row, rows)
-        if (trait.text ? km_equal(km_row_text(*row, column), trait.text)
-                       : trait.sign * km_run_number(search->run, *row, trait.column) >=
-                             trait.sign * trait.bound)
-            KM_APPEND(&search->arena, found, *row);
-    return found;
+    const char *last_input = NULL;
+    size_t count = 0;
+    bool has = false;
+    KM_EACH(listed, rows) {
+        const km_row *row = *listed;
+        if (trait.text)
+            has = km_equal(km_row_text(row, column), trait.text);
+        else if (!last_input ||
+                 !km_equal(last_input, row->input)) /* a number describes the input */
+            has = trait.sign * km_run_number(search->run, row, trait.column) >=
+                  trait.sign * trait.bound;
+        last_input = row->input;
+        if (has && found)
+            found[count] = row;
+        count += has;
+    }
+    return count;
 }
 
 static void consider(struct search *search, struct trait trait)
 {
-    const size_t remaining = having(search, search->others, trait).count;
-    if (remaining < search->best_remaining &&
-        (double)having(search, search->slow, trait).count >= most * (double)search->slow.count) {
+    if ((double)having(search, search->slow, trait, NULL) < most * (double)search->slow.count)
+        return;
+    const size_t remaining = having(search, search->others, trait, NULL);
+    if (remaining < search->best_remaining) {
         search->best = trait;
         search->best_remaining = remaining;
     }
@@ -125,8 +138,8 @@ const char *km_shared_trait(km_comparison *comparison, size_t level)
     while (slow >= 2 && others >= 2 && !enough && texts.count < MOST_TRAITS && search.slow.count &&
            find_best(&search)) {
         KM_APPEND(arena, texts, trait_text(arena, search.best));
-        search.slow = having(&search, search.slow, search.best);
-        search.others = having(&search, search.others, search.best);
+        search.slow.count = having(&search, search.slow, search.best, search.slow.items);
+        search.others.count = having(&search, search.others, search.best, search.others.items);
         enough = (double)search.others.count <= fmin((1 - most) * (double)others, (double)slow / 4);
     }
     const char *sentence =

@@ -12,7 +12,7 @@ typedef struct km_page {
 } km_page;
 
 /* A km_write_fn of a km_page. */
-km_status km_write_page(FILE *file, const void *page, km_error *error);
+km_status km_write_page(FILE *file, const void *content, km_error *error);
 
 void km_write_charts(FILE *file, km_arena *arena, km_charts charts);
 /* The section's finding in a sentence, as HTML. */

@@ -44,7 +44,7 @@ static trend_list find_trends(km_model *model)
         const size_t number = km_number_of(
             numbers, km_format(arena, "%s\n%s\n%s\n%s\n%s", km_row_kernel_label(arena, row),
                                row->workload, row->precision, row->cache, row->device));
-        if (number == trends.count)
+        if (number >= trends.count)
             KM_APPEND(arena, trends, {row, .ratios = KM_NEW(arena, double, model->sides.count)});
         KM_APPEND(arena, trends.items[number].cases,
                   times + (size_t)(cell - model->latest.items) * model->sides.count);

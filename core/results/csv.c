@@ -17,21 +17,28 @@ static bool looks_like_formula(const char *text)
 void km_csv_write_text(FILE *file, const char *text)
 {
     const bool quoted = strpbrk(text, ",;\"\t\r\n") != NULL;
-    (void)fputs_unlocked(quoted ? "\"" : "", file);
-    (void)fputs_unlocked(looks_like_formula(text) ? "'" : "", file);
+    if (quoted)
+        (void)putc_unlocked('"', file);
+    if (looks_like_formula(text))
+        (void)putc_unlocked('\'', file);
+    if (!quoted) {
+        (void)fputs_unlocked(text, file);
+        return;
+    }
     for (; *text; text++) {
         if (*text == '"')
             (void)putc_unlocked('"', file);
         (void)putc_unlocked(*text, file);
     }
-    (void)fputs_unlocked(quoted ? "\"" : "", file);
+    (void)putc_unlocked('"', file);
 }
 
 void km_csv_write_number(FILE *file, double number)
 {
-    if (isfinite(number))
-        (void)fprintf(file, number == rint(number) && fabs(number) < 1e18 ? "%.0f" : "%.9g",
-                      number);
+    if (number == rint(number) && fabs(number) < 1e18)
+        (void)fprintf(file, "%lld", (long long)number);
+    else if (isfinite(number))
+        (void)fprintf(file, "%.9g", number);
 }
 
 void km_csv_end_record(FILE *file)
@@ -88,16 +95,21 @@ size_t km_csv_whole_length(const char *text, size_t length)
     return whole;
 }
 
+static char *end_of_plain_cell(char *at, char separator)
+{
+    while (*at != separator && (*at > '\r' || (*at && *at != '\r' && *at != '\n')))
+        at++;
+    return at;
+}
+
 /* `more` tells whether the record goes on. */
 static km_status read_cell(km_csv_reader *reader, const char **cell, bool *more, km_error *error)
 {
     *cell = reader->at;
-    const bool quoted = *reader->at == '"';
-    if (quoted)
+    if (*reader->at == '"')
         KM_TRY(unquote(reader, error));
-    while (!quoted && *reader->at && *reader->at != reader->separator && *reader->at != '\r' &&
-           *reader->at != '\n')
-        reader->at++;
+    else
+        reader->at = end_of_plain_cell(reader->at, reader->separator);
     if (reader->at[0] == '\r' && reader->at[1] == '\n')
         *reader->at++ = '\0';
     *more = *reader->at == reader->separator;

@@ -37,7 +37,7 @@ static void *cell_of(const km_row *row, const km_row_column *column)
 const km_row_column *km_row_column_named(const char *name)
 {
     for (size_t i = 0; i < km_row_column_count; i++)
-        if (km_equal(km_row_columns[i].name, name))
+        if (*km_row_columns[i].name == *name && km_equal(km_row_columns[i].name, name))
             return &km_row_columns[i];
     return NULL;
 }
@@ -91,7 +91,8 @@ void km_row_write(FILE *file, const km_row *row, size_t extra_count)
 {
     km_arena arena = {0};
     for (size_t i = 0; i < km_row_column_count + extra_count; i++) {
-        (void)fputs_unlocked(i ? "," : "", file);
+        if (i)
+            (void)putc_unlocked(',', file);
         if (i >= km_row_column_count)
             km_csv_write_text(file, row->extras[i - km_row_column_count]);
         else if (km_row_columns[i].type == KM_NUMBER_CELL)
@@ -152,11 +153,15 @@ const char *km_numbers_text(km_arena *arena, km_numbers numbers)
 
 km_numbers km_numbers_parse(km_arena *arena, const char *cell)
 {
-    km_numbers numbers = {0};
-    const char *last = cell + strlen(cell);
+    const char *last = cell;
+    size_t most = 1;
+    for (; *last; last++)
+        most += *last == ' ';
+    km_numbers numbers = {km_list_reserve(arena, most, sizeof(double)), 0};
     double number = 0;
-    while ((cell = km_scan_double(cell + strspn(cell, " "), last, &number)) && isfinite(number) &&
+    while (numbers.count < most &&
+           (cell = km_scan_double(cell + strspn(cell, " "), last, &number)) && isfinite(number) &&
            number >= 0)
-        KM_APPEND(arena, numbers, number);
+        numbers.items[numbers.count++] = number;
     return numbers;
 }

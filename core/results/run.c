@@ -108,6 +108,7 @@ void km_run_keep(km_run *run, const bool *kept)
     for (size_t i = 0; i < run->rows.count; i++)
         if (kept[i])
             run->rows.items[count++] = run->rows.items[i];
+    run->thinned |= count < run->rows.count;
     run->rows.count = count;
 }
 

@@ -17,6 +17,7 @@ typedef struct km_run {
     json_t *record; /* run.json */
     km_strings extra_columns;
     KM_LIST(km_row) rows;
+    bool thinned; /* of some rows that its folder has */
     km_arena arena;
 } km_run;
 

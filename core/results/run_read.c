@@ -112,12 +112,14 @@ static km_status read_table(struct table *table, km_error *error)
     }
 }
 
-/* An upper bound. */
+/* An upper bound, whichever line ends the text has. */
 static size_t count_lines(const char *text, size_t length)
 {
     size_t lines = 1;
-    for (size_t i = 1; i < length; i++)
-        lines += (text[i] == '\n' || text[i] == '\r') && text[i - 1] != '\n' && text[i - 1] != '\r';
+    for (const char *at = text; (at = memchr(at, '\n', length - (size_t)(at - text))); at++)
+        lines++;
+    for (const char *at = text; (at = memchr(at, '\r', length - (size_t)(at - text))); at++)
+        lines += at[1] != '\n';
     return lines;
 }
 

@@ -35,6 +35,7 @@ struct sifting {
     size_t start_length;
     bool wanted;
     FILE *copy;          /* or NULL */
+    bool own;            /* the copy is to replace the file */
     uint64_t kept_bytes; /* the header included */
     bool has_gap;        /* before a line that is kept */
 };
@@ -92,14 +93,26 @@ static void sift_lines(struct sifting *sifting, FILE *file)
     free(line);
 }
 
+static void copy_lines(FILE *from, FILE *to)
+{
+    char bytes[1 << 16];
+    (void)!fgets(bytes, sizeof bytes, from);
+    for (size_t got; (got = fread(bytes, 1, sizeof bytes, from));)
+        (void)fwrite(bytes, 1, got, to);
+}
+
 /* A run may have been stripped of its samples. */
 static km_status sift(struct sifting *sifting, const km_run *run, const char *path, km_error *error)
 {
     FILE *file = fopen(path, "re");
     if (!file)
         return km_exists(path) ? KM_FAIL_ERRNO(error, "read", path) : KM_OK;
-    sifting->rounds = rounds_of(run);
-    sift_lines(sifting, file);
+    if (sifting->copy && km_run_is_complete(run) && !run->thinned && !sifting->own) {
+        copy_lines(file, sifting->copy);
+    } else {
+        sifting->rounds = rounds_of(run);
+        sift_lines(sifting, file);
+    }
     const km_status status = ferror(file) ? KM_FAIL_ERRNO(error, "read", path) : KM_OK;
     (void)fclose(file);
     json_decref(sifting->rounds);
@@ -111,6 +124,7 @@ struct sources {
     km_arena *arena;
     const km_run *runs;
     size_t count;
+    const char *folder;
 };
 
 static km_status write_sifted(FILE *file, const void *content, km_error *error)
@@ -119,16 +133,18 @@ static km_status write_sifted(FILE *file, const void *content, km_error *error)
     (void)fputs(header, file);
     for (const km_run *run = sources->runs; run < sources->runs + sources->count; run++)
         if (run->folder)
-            KM_TRY(sift(&(struct sifting){.copy = file}, run,
+            KM_TRY(sift(&(struct sifting){.copy = file, .own = run->folder == sources->folder}, run,
                         km_path(sources->arena, run->folder, KM_SAMPLES_FILE), error));
     return KM_OK;
 }
 
+/* A copy need not wait for the disk, since the original stays. */
 km_status km_samples_gather(const km_run *runs, size_t count, const char *folder, km_error *error)
 {
     km_arena arena = {0};
-    const km_status status = km_file_commit(km_path(&arena, folder, KM_SAMPLES_FILE), write_sifted,
-                                            &(struct sources){&arena, runs, count}, error);
+    const km_status status = (runs->folder == folder ? km_file_commit : km_file_replace)(
+        km_path(&arena, folder, KM_SAMPLES_FILE), write_sifted,
+        &(struct sources){&arena, runs, count, folder}, error);
     km_arena_free(&arena);
     return status;
 }

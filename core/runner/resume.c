@@ -150,11 +150,15 @@ static void prune_plan(struct resuming *resuming)
             KM_APPEND(&resuming->campaign->arena, inputs, rest);
     }
     plan->inputs = inputs;
+    const km_earlier *earlier = &resuming->campaign->earlier;
+    const size_t kept = json_object_size(earlier->finished);
     km_campaign_notice(resuming->campaign,
-                       km_format(&resuming->scratch, "%zu case%s kept from %s, %zu to measure",
-                                 json_object_size(resuming->campaign->earlier.finished),
-                                 km_plural(json_object_size(resuming->campaign->earlier.finished)),
-                                 resuming->run.folder, plan->case_count));
+                       km_format(&resuming->scratch, "%zu case%s kept from %s, %zu to measure%s",
+                                 kept, km_plural(kept), resuming->run.folder, plan->case_count,
+                                 earlier->rows.count ? km_format(&resuming->scratch,
+                                                                 ", of which %zu have some rounds",
+                                                                 earlier->rows.count)
+                                                     : ""));
 }
 
 static km_status check_rerun(const km_campaign *campaign, km_error *error)

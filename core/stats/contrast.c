@@ -5,6 +5,7 @@
 #include "stats/distribution.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { MOST_FREEDOM = 200, FOLLOWED_ROUNDS = 20, LEAST_FOLLOWED_CASES = 5 };
 
@@ -59,20 +60,32 @@ double km_discovery_limit(const double *p_values, size_t count, double rate)
     return -1;
 }
 
+static double cube(double x)
+{
+    return x * x * x;
+}
+
+/* What is kept of a case's rounds until their pool is known. */
+struct summary {
+    km_estimate own;
+    size_t count, pool;
+};
+
 /* The median of a variance's estimates lies below it by this factor (Wilson and Hilferty). */
-static void add_to_pool(struct judging *judging, km_rounds rounds)
+static struct summary add_to_pool(struct judging *judging, km_rounds rounds)
 {
     const km_estimate own = km_trimmed_log_mean(rounds.times, rounds.count);
     struct pool *pool = &judging->pools[rounds.pool];
     if (own.freedom > 0)
         KM_APPEND(&judging->arena, pool->variances,
-                  own.variance * (double)rounds.count / pow(1 - 2 / (9 * own.freedom), 3));
+                  own.variance * (double)rounds.count / cube(1 - 2 / (9 * own.freedom)));
     pool->freedom += own.freedom;
     for (size_t i = 0; i < KM_MIN(rounds.count, FOLLOWED_ROUNDS); i++) {
         const double distance = log(fmax(rounds.times[i], 1e-12)) - own.centre;
         pool->levels[i] = (struct level){pool->levels[i].count + 1, pool->levels[i].sum + distance,
                                          pool->levels[i].squares + distance * distance};
     }
+    return (struct summary){own, rounds.count, rounds.pool};
 }
 
 /* How much the whole machine moved during a run, beyond what its cases' own noise explains. */
@@ -109,9 +122,9 @@ static km_rounds ratios_of(struct judging *judging, const km_contrast *contrast)
 }
 
 /* A case's few rounds say little of its noise, so its variance is drawn towards its pool's. */
-static km_estimate moderated(const struct judging *judging, km_rounds rounds)
+static km_estimate moderated(const struct judging *judging, struct summary rounds)
 {
-    const km_estimate own = km_trimmed_log_mean(rounds.times, rounds.count);
+    const km_estimate own = rounds.own;
     const struct pool *pool = &judging->pools[rounds.pool];
     const double borrowed = fmin(pool_freedom, pool->freedom - own.freedom),
                  freedom = own.freedom + borrowed;
@@ -242,18 +255,25 @@ static void add_unseen_and_average(struct judging *judging)
 
 static void estimate_changes(struct judging *judging)
 {
+    struct summary(*summaries)[2] = km_alloc(judging->all.count, sizeof *summaries),
+           (*next)[2] = summaries;
     KM_EACH(contrast, judging->all) {
-        add_to_pool(judging, is_matched(contrast) ? ratios_of(judging, contrast) : contrast->new);
+        (*next)[0] = add_to_pool(judging, is_matched(contrast) ? ratios_of(judging, contrast)
+                                                               : contrast->new);
         if (!is_matched(contrast))
-            add_to_pool(judging, contrast->old);
+            (*next)[1] = add_to_pool(judging, contrast->old);
+        next++;
     }
     for (size_t i = 0; i < 2 * judging->all.pool_count; i++)
         settle_pool(&judging->pools[i]);
-    KM_EACH(contrast, judging->all)
+    next = summaries;
+    KM_EACH(contrast, judging->all) {
+        const km_estimate new = moderated(judging, (*next)[0]);
         contrast->change.estimate =
-            is_matched(contrast)
-                ? moderated(judging, ratios_of(judging, contrast))
-                : plus(moderated(judging, contrast->new), -1, moderated(judging, contrast->old));
+            is_matched(contrast) ? new : plus(new, -1, moderated(judging, (*next)[1]));
+        next++;
+    }
+    free(summaries);
 }
 
 void km_judge_contrasts(km_contrasts contrasts, double threshold)

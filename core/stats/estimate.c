@@ -7,21 +7,56 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { FEW = 24 };
+
+/* Most lists are a case's few rounds, for which qsort's calls cost more than inserting. */
 static double *sorted_copy(const double *values, size_t count)
 {
     double *sorted = km_alloc(count, sizeof *sorted);
-    for (size_t i = 0; i < count; i++)
-        sorted[i] = values[i];
-    km_sort(sorted, count, sizeof *sorted, km_compare_doubles);
+    for (size_t i = 0; i < count; i++) {
+        size_t at = i;
+        for (; count <= FEW && at > 0 && sorted[at - 1] > values[i]; at--)
+            sorted[at] = sorted[at - 1];
+        sorted[at] = values[i];
+    }
+    km_sort(sorted, count > FEW ? count : 0, sizeof *sorted, km_compare_doubles);
     return sorted;
+}
+
+/* Hoare's selection: moves the value of that rank to its place, with none greater before it. */
+static double select_rank(double *values, ptrdiff_t count, ptrdiff_t rank)
+{
+    for (ptrdiff_t first = 0, last = count - 1; first < last;) {
+        const double pivot = values[rank];
+        ptrdiff_t low = first, high = last;
+        while (low <= high) {
+            while (values[low] < pivot)
+                low++;
+            while (pivot < values[high])
+                high--;
+            if (low > high)
+                break;
+            const double kept = values[low];
+            values[low++] = values[high];
+            values[high--] = kept;
+        }
+        first = high < rank ? low : first;
+        last = rank < low ? high : last;
+    }
+    return values[rank];
 }
 
 double km_median(const double *values, size_t count)
 {
-    double *sorted = sorted_copy(values, count);
-    const double median = count ? (sorted[(count - 1) / 2] + sorted[count / 2]) / 2 : NAN;
-    free(sorted);
-    return median;
+    if (!count)
+        return NAN;
+    double *copy = memcpy(km_alloc(count, sizeof *copy), values, count * sizeof *copy);
+    const double upper = select_rank(copy, (ptrdiff_t)count, (ptrdiff_t)count / 2);
+    double lower = count % 2 ? upper : -INFINITY;
+    for (size_t i = 0; i < count / 2; i++)
+        lower = fmax(lower, copy[i]);
+    free(copy);
+    return (lower + upper) / 2;
 }
 
 /* The error comes from the winsorized values: the trimmed ones moved to the nearest kept one. */

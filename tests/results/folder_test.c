@@ -30,8 +30,8 @@ Test(folder, the_ids_of_version_1_are_still_given)
 Test(folder, what_a_spreadsheet_saves_reads_the_same)
 {
     static const char *const saved[] = {
-        "\xef\xbb\xbf"
-        "case_id,input,status,time_us,round_times_us,nnz\r\nc1,'=a,ok,1.5E+00,1.5,2.25\r\n,,,,,"
+        "\357\273\277case_id,input,status,time_us,round_times_us,nnz\r\nc1,'=a,ok,1.5E+00,1.5,2."
+        "25\r\n,,,,,"
         "\r\n",
         "case_id;input;status;time_us;round_times_us;nnz\nc1;=a;ok;1,5;1,5;2,25\n",
         "sep=;\r\n\"case_id\";\"input\";\"status\";\"time_us\";\"round_times_us\";"
@@ -54,9 +54,7 @@ Test(folder, what_a_spreadsheet_saves_reads_the_same)
 Test(folder, what_a_spreadsheet_spoils_is_named)
 {
     static const char *const spoiled[][2] = {
-        {"\xff\xfe"
-         "c",
-         "results.csv:1: the file is in UTF-16"},
+        {"\377\376c", "results.csv:1: the file is in UTF-16"},
         {"case_id;status;time_us\nc1;ok;1.234,5\n", "results.csv:2: '1.234,5' cannot be a time_us"},
         {"case_id;status;time_us;round_times_us\nc1;ok;12345678;12.3 12.4\n",
          "drop the decimal point"},
