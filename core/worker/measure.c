@@ -68,6 +68,8 @@ static km_status sample_until_stable(km_trial *trial, km_sampling sampling, uint
         json_array_append_new(samples, json_pack("[Iff]", (json_int_t)batch.iterations, time_us,
                                                  to_us * batch.wall_s));
         add_to_spread(&spread, time_us);
+        if (!sampling.cold && (spread.count == 1 || batch.wall_s < trial->shortest_batch_s))
+            trial->shortest_batch_s = batch.wall_s;
     }
     return KM_OK;
 }

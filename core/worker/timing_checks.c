@@ -22,10 +22,21 @@ static km_status always_exceeds(km_trial *trial, uint64_t iterations, double lim
     return KM_OK;
 }
 
+/* Below a few microseconds, the clock's own jitter could pass for growth. */
+static double clearly_longer_than(km_batch batch)
+{
+    return fmax(clear_growth * batch.wall_s, 20e-6);
+}
+
+/* The samples are repeated batches already, so one shorter batch usually settles it. */
 km_status km_check_growth(km_trial *trial, km_batch batch, km_error *error)
 {
-    /* Below a few microseconds, the clock's own jitter could pass for growth. */
-    const double limit_s = fmax(clear_growth * batch.wall_s, 20e-6);
+    km_batch shorter = batch;
+    if (batch.iterations >= GROWTH)
+        KM_TRY(km_trial_run(trial, batch.iterations / GROWTH, &shorter, error));
+    if (batch.iterations >= GROWTH && trial->shortest_batch_s > clearly_longer_than(shorter))
+        return KM_OK;
+    const double limit_s = clearly_longer_than(batch);
     uint64_t iterations = batch.iterations;
     for (bool grew = false; !grew;) {
         if (iterations > most_iterations)

@@ -19,7 +19,8 @@ typedef struct km_trial {
     km_setup setup;
     double setup_s;
     void *input, *output;
-    double error_ratio; /* the worst so far */
+    double error_ratio;      /* the worst so far */
+    double shortest_batch_s; /* of the warm samples, or 0 */
 } km_trial;
 
 /* One call of run(). */
