@@ -153,19 +153,27 @@ static void place_cell(km_model *model, km_section *section, json_t *numbers, km
     km_arena_free(&scratch);
 }
 
+/* A kernel that ran on several devices is told apart by their kinds, or else by their ids. */
 static void name_devices(km_model *model, km_section *section)
 {
-    json_t *counts = json_object();
-    KM_EACH(series, section->series)
-        km_json_set_number(counts, series->label,
-                           km_json_number(counts, series->label, 0) + (series->finished > 0));
-    KM_EACH(series, section->series)
-        if (km_json_number(counts, series->label, 0) > 1)
-            series->label =
-                km_format(&model->arena, "%s on %.12s", series->label,
-                          km_equal(series->example->device_id, "cpu") ? "the CPU"
-                                                                      : series->example->device_id);
-    json_decref(counts);
+    const char **labels = KM_NEW(&model->arena, const char *, section->series.count),
+               **label = labels;
+    KM_EACH(series, section->series) {
+        const char *id = series->example->device_id;
+        size_t others = 0, other_cards = 0;
+        KM_EACH(other, section->series)
+            if (other != series && other->finished && km_equal(other->label, series->label)) {
+                others++;
+                other_cards += !km_equal(other->example->device_id, "cpu");
+            }
+        *label++ = !others ? series->label
+                           : km_format(&model->arena, "%s on %.12s", series->label,
+                                       km_equal(id, "cpu") ? "the CPU"
+                                       : other_cards       ? id
+                                                           : "the GPU");
+    }
+    for (size_t i = 0; i < section->series.count; i++)
+        section->series.items[i].label = labels[i];
 }
 
 static void fill_section(km_model *model, km_section *section, km_cells cells)
