@@ -5,6 +5,9 @@
 
 #include <ctype.h>
 
+/* A page shows a longer table in a box that scrolls. */
+enum { MOST_OPEN_ROWS = 45 };
+
 km_table_row *km_table_add(km_table *table, const char *const *cells)
 {
     km_table_row *row = KM_PUSH(table->arena, table->rows);
@@ -123,7 +126,8 @@ void km_table_write_html(const km_table *table, FILE *file)
     if (table->rows.count < 2)
         return;
     const size_t columns = table->rows.items[0].cells.count, *widths = measure(table, columns);
-    (void)fputs("<div class=\"scroll\"><table>\n<thead>", file);
+    (void)fprintf(file, "<div class=\"scroll%s\"><table>\n<thead>",
+                  table->rows.count > MOST_OPEN_ROWS ? " long" : "");
     KM_EACH(row, table->rows) {
         const char *tag = row == table->rows.items ? "th" : "td";
         (void)fputs(row->marked ? "<tr class=\"marked\">" : "<tr>", file);

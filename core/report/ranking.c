@@ -42,14 +42,15 @@ static void add_to_baseline(km_section *section, const km_series *series)
     section->baseline_label = series->label;
 }
 
-/* The best of those that match, on each input; or else the first of those that finished most. */
+/* The best of those that match, on each input; or else the first that finished nearly as many as
+ * any. */
 static bool choose_baseline(km_model *model, km_section *section)
 {
     const char *glob = model->request->baseline;
     const km_series *usual = section->series.items;
-    size_t matches = 0;
+    size_t matches = 0, most = 0;
     KM_EACH(series, section->series) {
-        usual = series->finished > usual->finished ? series : usual;
+        most = KM_MAX(most, series->finished);
         if (glob && series->finished &&
             (km_matches(glob, series->label) ||
              km_names_kernel(glob, series->example->plugin, series->example->kernel))) {
@@ -57,6 +58,8 @@ static bool choose_baseline(km_model *model, km_section *section)
             matches++;
         }
     }
+    while ((double)usual->finished < least_common_share * (double)most)
+        usual++;
     if (!matches)
         add_to_baseline(section, usual);
     if (matches > 1) {

@@ -98,7 +98,7 @@ static void write_plain(FILE *file, km_arena *arena, column_list columns, km_cel
 {
     const bool all = cells.count <= MOST_PLAIN_ROWS;
     size_t written = 0;
-    (void)fputs("<div class=\"scroll tall\"><table id=\"rows\"><thead><tr>", file);
+    (void)fputs("<div class=\"scroll long\"><table id=\"rows\"><thead><tr>", file);
     KM_EACH(column, columns)
         (void)fprintf(file, "<th%s>%s</th>", column->numeric ? " class=\"n\"" : "",
                       km_html_text(arena, column->name));
