@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/process.h"
+#include "base/interrupt.h"
 #include "base/text.h"
 
 #define CURL_DISABLE_TYPECHECK

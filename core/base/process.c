@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/interrupt.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -13,7 +14,6 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
-#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -21,39 +21,6 @@ enum { READ_BYTES = 64 << 10, FIRST_FREE_DESCRIPTOR = 16 };
 
 /* Time for a child to run its exit handlers, where profilers write their reports. */
 static const double grace_s = 5;
-
-static volatile sig_atomic_t interrupt_signal;
-
-static void note_interrupt(int signal_number)
-{
-    interrupt_signal = signal_number;
-}
-
-void km_catch_interrupts(void)
-{
-    const struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
-    (void)sigaction(SIGINT, &action, NULL);
-    (void)sigaction(SIGTERM, &action, NULL);
-    (void)signal(SIGXFSZ, SIG_IGN);
-    struct sigaction before;
-    if (sigaction(SIGHUP, NULL, &before) == 0 && before.sa_handler != SIG_IGN) /* as under nohup */
-        (void)sigaction(SIGHUP, &action, NULL);
-}
-
-void km_interrupt_after(double seconds)
-{
-    const long long microseconds = (long long)KM_MIN(KM_MAX(1e6 * seconds, 1), 1e15);
-    (void)sigaction(
-        SIGALRM, &(struct sigaction){.sa_handler = note_interrupt, .sa_flags = SA_RESTART}, NULL);
-    (void)setitimer(
-        ITIMER_REAL,
-        &(struct itimerval){.it_value = {microseconds / 1000000, microseconds % 1000000}}, NULL);
-}
-
-int km_interrupt(void)
-{
-    return interrupt_signal;
-}
 
 /* Makes sources[i] descriptor i, by way of numbers that none of them has. */
 static void place_descriptors(int *sources, int count)

@@ -34,13 +34,5 @@ const char *km_process_take_printed(km_process *process, km_arena *arena);
 /* Closes the channel, gives the child a moment to leave, then kills it and its own children. */
 void km_process_end(km_process *process);
 
-/* From now on, SIGINT, SIGTERM and SIGHUP only set what km_interrupt() returns, and a write beyond
- * the limit on file sizes fails. */
-void km_catch_interrupts(void);
-/* Has SIGALRM arrive as an interrupt after so many seconds. */
-void km_interrupt_after(double seconds);
-/* The signal that arrived, or 0. */
-int km_interrupt(void);
-
 /* The child's end of the channel, which its own children do not inherit. NULL if there is none. */
 FILE *km_channel_open(const char *mode);

@@ -1,8 +1,8 @@
 /* kmeter compare */
 #include "cli/command.h"
 
+#include "base/interrupt.h"
 #include "base/number.h"
-#include "base/process.h"
 #include "cli/terminal.h"
 #include "repro/confirm.h"
 #include "repro/repro.h"

@@ -3,8 +3,8 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/interrupt.h"
 #include "base/number.h"
-#include "base/process.h"
 #include "cli/summary.h"
 #include "cli/terminal.h"
 

@@ -3,15 +3,9 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "cluster/repeats.h"
 #include "compare/compare.h"
 #include "results/samples.h"
-
-#include <stdlib.h>
-
-struct shards {
-    km_run *items;
-    size_t count;
-};
 
 static double shard_number(const km_run *run, const char *key)
 {
@@ -28,7 +22,7 @@ static int compare_shards(const void *a, const void *b)
     return KM_COMPARE(shard_number(a, "index"), shard_number(b, "index"));
 }
 
-static km_status check_shards(struct shards shards, km_error *error)
+static km_status check_shards(km_shards shards, km_error *error)
 {
     const km_run *first = shards.items;
     KM_EACH(run, shards) {
@@ -54,7 +48,7 @@ static km_status check_shards(struct shards shards, km_error *error)
     return KM_OK;
 }
 
-static void find_gaps(km_merging *merging, struct shards shards)
+static void find_gaps(km_merging *merging, km_shards shards)
 {
     km_arena *arena = merging->arena;
     const size_t count = (size_t)shard_number(shards.items, "count");
@@ -103,59 +97,6 @@ static void tell_differences(km_merging *merging, const km_run *first, const km_
     }
 }
 
-struct claim {
-    const km_row *row;
-    size_t rank; /* the finished rows that its shard has of its input */
-    bool *kept;
-};
-
-static int compare_cases(const struct claim *a, const struct claim *b)
-{
-    const int by_id = strcmp(a->row->case_id, b->row->case_id);
-    return by_id ? by_id : strcmp(a->row->environment, b->row->environment);
-}
-
-static int compare_claims(const void *left, const void *right)
-{
-    const struct claim *a = left, *b = right;
-    return compare_cases(a, b)  ? compare_cases(a, b)
-           : a->rank != b->rank ? KM_COMPARE(b->rank, a->rank)
-                                : KM_COMPARE(a->kept, b->kept);
-}
-
-/* Two files with one content can land in two shards, and an input moves when the config grows. The
- * shard that has most of an input keeps it. */
-static void drop_repeats(km_merging *merging, struct shards shards, size_t total)
-{
-    struct claim *claims = km_alloc(total, sizeof *claims), *next = claims;
-    bool *kept = km_alloc(total, sizeof *kept), *own = kept;
-    size_t dropped = 0;
-    KM_EACH(run, shards)
-        for (size_t first = 0, last = 0; first < run->rows.count; first = last) {
-            size_t finished = 0;
-            while (last < run->rows.count &&
-                   km_equal(run->rows.items[last].input, run->rows.items[first].input))
-                finished += !km_row_has_flag(&run->rows.items[last++], KM_INTERRUPTED);
-            for (size_t i = first; i < last; i++, next++)
-                *next = (struct claim){&run->rows.items[i], finished, kept + (next - claims)};
-        }
-    km_sort(claims, total, sizeof *claims, compare_claims);
-    for (size_t i = 0; i < total; i++)
-        dropped += !(*claims[i].kept = !i || compare_cases(&claims[i - 1], &claims[i]));
-    KM_EACH(run, shards) {
-        const size_t count = run->rows.count;
-        km_run_keep(run, own);
-        own += count;
-    }
-    if (dropped)
-        KM_APPEND(merging->arena, merging->notices,
-                  km_format(merging->arena,
-                            "%zu case%s measured in more than one shard, and kept once", dropped,
-                            dropped == 1 ? " was" : "s were"));
-    free(claims);
-    free(kept);
-}
-
 static void add_to_record(json_t *record, const km_run *shard)
 {
     static const char *const own[] = {"started",      "finished", "complete", "machine",
@@ -180,7 +121,7 @@ static void add_to_record(json_t *record, const km_run *shard)
 }
 
 /* The first shard that measured anything stands for the machine and the environments. */
-static json_t *merged_record(const km_merging *merging, struct shards shards)
+static json_t *merged_record(const km_merging *merging, km_shards shards)
 {
     const km_run *first = shards.items;
     while (!first->rows.count && first + 1 < shards.items + shards.count)
@@ -199,7 +140,7 @@ static json_t *merged_record(const km_merging *merging, struct shards shards)
     return record;
 }
 
-static km_status check_folder(km_arena *arena, struct shards shards, const char *folder,
+static km_status check_folder(km_arena *arena, km_shards shards, const char *folder,
                               km_error *error)
 {
     const char *inside = km_path(arena, km_path_real(arena, folder), ""),
@@ -217,8 +158,7 @@ static km_status check_folder(km_arena *arena, struct shards shards, const char 
 
 /* The record first says that the run is incomplete, so a merge that is cut short can be repeated.
  */
-static km_status write_merged(km_run *merged, struct shards shards, const char *folder,
-                              km_error *error)
+static km_status write_merged(km_run *merged, km_shards shards, const char *folder, km_error *error)
 {
     json_t *unfinished = json_copy(merged->record);
     km_json_set(unfinished, "complete", json_false());
@@ -232,19 +172,21 @@ static km_status write_merged(km_run *merged, struct shards shards, const char *
     return km_run_write_record(merged->record, folder, error);
 }
 
-static km_status join(km_merging *merging, struct shards shards, km_run *merged, const char *folder,
+static km_status join(km_merging *merging, km_shards shards, km_run *merged, const char *folder,
                       km_error *error)
 {
-    size_t total = 0;
     KM_SORT(shards, compare_shards);
     KM_TRY(check_shards(shards, error));
     KM_TRY(check_folder(merging->arena, shards, folder, error));
     find_gaps(merging, shards);
-    KM_EACH(run, shards) {
-        total += run->rows.count;
+    KM_EACH(run, shards)
         tell_differences(merging, shards.items, run);
-    }
-    drop_repeats(merging, shards, total);
+    const size_t dropped = km_drop_repeats(shards);
+    if (dropped)
+        KM_APPEND(merging->arena, merging->notices,
+                  km_format(merging->arena,
+                            "%zu case%s measured in more than one shard, and kept once", dropped,
+                            dropped == 1 ? " was" : "s were"));
     KM_EACH(run, shards)
         km_run_append(merged, run);
     merged->record = merged_record(merging, shards);
@@ -256,7 +198,7 @@ static km_status join(km_merging *merging, struct shards shards, km_run *merged,
 /* A task that died before it began leaves an empty folder, which is a missing shard. */
 km_status km_merge(km_merging *merging, km_strings sources, const char *folder, km_error *error)
 {
-    struct shards shards = {KM_NEW(merging->arena, km_run, sources.count), 0};
+    km_shards shards = {KM_NEW(merging->arena, km_run, sources.count), 0};
     km_run merged = {0};
     km_status status = KM_OK;
     KM_EACH(source, sources)

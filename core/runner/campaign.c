@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "base/process.h"
+#include "base/interrupt.h"
 #include "base/text.h"
 #include "plan/cost.h"
 #include "runner/limits.h"

@@ -2,8 +2,8 @@
 #include "runner/limits.h"
 
 #include "base/error.h"
+#include "base/interrupt.h"
 #include "base/number.h"
-#include "base/process.h"
 #include "base/text.h"
 #include "runner/batch.h"
 #include "runner/record.h"

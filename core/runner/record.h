@@ -10,6 +10,8 @@
 void km_record_start(km_campaign *campaign, double seed);
 /* Takes over what an earlier run's record says of the rows that stay. */
 void km_record_inherit(km_campaign *campaign, const km_run *earlier, bool carrying);
+/* Makes the inputs that the record has taken over known to the functions below. */
+void km_index_inputs(km_campaign *campaign);
 /* What identifies the input's content, if it is generated or has not changed since it was recorded;
  * else NULL. */
 const char *km_known_identity(const km_campaign *campaign, km_arena *arena,

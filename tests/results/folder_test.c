@@ -30,12 +30,11 @@ Test(folder, the_ids_of_version_1_are_still_given)
 Test(folder, what_a_spreadsheet_saves_reads_the_same)
 {
     static const char *const saved[] = {
-        "\357\273\277case_id,input,status,time_us,round_times_us,nnz\r\nc1,'=a,ok,1.5E+00,1.5,2."
-        "25\r\n,,,,,"
-        "\r\n",
+        ("\357\273\277case_id,input,status,time_us,round_times_us,nnz\r\n"
+         "c1,'=a,ok,1.5E+00,1.5,2.25\r\n,,,,,\r\n"),
         "case_id;input;status;time_us;round_times_us;nnz\nc1;=a;ok;1,5;1,5;2,25\n",
-        "sep=;\r\n\"case_id\";\"input\";\"status\";\"time_us\";\"round_times_us\";"
-        "\"nnz\"\r\n\"c1\";\"'=a\";\"ok\";\"1,5\";1.5;2,25",
+        ("sep=;\r\n\"case_id\";\"input\";\"status\";\"time_us\";\"round_times_us\";\"nnz\"\r\n"
+         "\"c1\";\"'=a\";\"ok\";\"1,5\";1.5;2,25"),
         "nnz\tcase_id\tinput\tstatus\ttime_us\tround_times_us\r2.25\tc1\t=a\tok\t1.5\t1.5\r",
         ",case_id,input,status,time_us,round_times_us,nnz,,\n0,c1,=a,ok,1.5,1.5,2.25,,\n",
     };

@@ -1,8 +1,6 @@
 /* The vtable of every CPU kernel. */
 #include "cpu/task.h"
 
-#include "formats/csr.h"
-
 #include <omp.h>
 #include <stdlib.h>
 
@@ -28,15 +26,6 @@ void *km_cpu_copy(km_cpu_task *task, const void *source, int64_t bytes)
     if (copy)
         copy_in_shares(task, copy, source, bytes);
     return copy;
-}
-
-km_status km_cpu_copy_csr(km_cpu_task *task, km_cpu_csr_arrays *csr, km_error *error)
-{
-    const km_spmv *matrix = task->request->problem->data;
-    KM_TRY(km_narrow_offsets(&task->pool, matrix, &csr->offsets, error));
-    csr->columns = km_cpu_copy(task, matrix->columns, matrix->nnz * (int64_t)sizeof(int32_t));
-    csr->values = km_cpu_copy(task, matrix->values, matrix->nnz * task->value_bytes);
-    return km_pool_status(&task->pool, error);
 }
 
 static km_status write_zeros(km_cpu_task *task, km_error *error)
