@@ -7,8 +7,8 @@ set(staged "${PROJECT_BINARY_DIR}/to-install")
 set(include_folder "${KMETER_INCLUDE_DIR}")
 set(kit_folder "${KMETER_KIT_DIR}")
 set(module_folder "${PROJECT_SOURCE_DIR}/cmake/kit")
-configure_file(cmake/kit/kmeterConfig.cmake.in cmake/kmeter/kmeterConfig.cmake @ONLY)
-write_basic_package_version_file(cmake/kmeter/kmeterConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+configure_file(cmake/kit/kmeterConfig.cmake.in kmeterConfig.cmake @ONLY)
+write_basic_package_version_file(kmeterConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 
 # The installed files refer to each other by relative paths, so the prefix can move.
 set(from "${CMAKE_INSTALL_FULL_LIBDIR}/cmake/kmeter")
@@ -20,7 +20,7 @@ file(RELATIVE_PATH include_folder "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig"
      "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 configure_file(cmake/kmeter.pc.in "${staged}/kmeter.pc" @ONLY)
 
-install(FILES "${staged}/kmeterConfig.cmake" "${PROJECT_BINARY_DIR}/cmake/kmeter/kmeterConfigVersion.cmake"
+install(FILES "${staged}/kmeterConfig.cmake" "${PROJECT_BINARY_DIR}/kmeterConfigVersion.cmake"
               cmake/kit/AddPlugin.cmake cmake/kit/Devices.cmake cmake/kit/Embed.cmake
         DESTINATION "${package_folder}")
 install(FILES "${staged}/kmeter.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")

@@ -1,25 +1,28 @@
 /* Makes text safe to show. */
 #include "base/text.h"
 
+#include <locale.h>
 #include <stdlib.h>
+#include <wchar.h>
 
-/* The length of the UTF-8 character at `text`, or 0 if there is none. */
-static size_t character_length(const unsigned char *text)
+size_t km_read_character(const char *at, uint32_t *code)
 {
+    const unsigned char *text = (const unsigned char *)at;
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    *code = text[0];
     if (text[0] < 0x80)
         return 1;
     if (text[0] < 0xc0 || text[0] > 0xf4)
         return 0;
     const size_t length = 2U + (text[0] >= 0xe0) + (text[0] >= 0xf0);
-    uint32_t code = text[0] & (0x7fU >> length);
+    *code &= 0x7fU >> length;
     for (size_t i = 1; i < length; i++) {
         if ((text[i] & 0xc0) != 0x80)
             return 0;
-        code = code << 6 | (text[i] & 0x3fU);
+        *code = *code << 6 | (text[i] & 0x3fU);
     }
-    const bool surrogate = code >= 0xd800 && code < 0xe000;
-    return code >= least[length] && code <= 0x10ffff && !surrogate ? length : 0;
+    const bool surrogate = *code >= 0xd800 && *code < 0xe000;
+    return *code >= least[length] && *code <= 0x10ffff && !surrogate ? length : 0;
 }
 
 static char *escape(km_arena *arena, const char *text, bool controls)
@@ -31,7 +34,7 @@ static char *escape(km_arena *arena, const char *text, bool controls)
         return km_copy_n(arena, text, plain);
     char *escaped = km_alloc(strlen(text) + 1, 4), *end = escaped;
     for (const unsigned char *at = (const unsigned char *)text; *at;) {
-        const size_t length = character_length(at);
+        const size_t length = km_read_character((const char *)at, &(uint32_t){0});
         const bool control = *at < ' ' || *at == 0x7f || (*at == 0xc2 && at[1] < 0xa0);
         if (!length || (controls && control)) {
             end += sprintf(end, "\\x%02x", *at++);
@@ -55,11 +58,25 @@ char *km_printable(km_arena *arena, const char *text)
     return escape(arena, text, true);
 }
 
+/* The program stays in the C locale, where the library knows no widths. */
+static size_t columns_of(uint32_t code)
+{
+    static locale_t utf8;
+    utf8 = utf8 ? utf8 : newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    const locale_t before = uselocale(utf8);
+    const int columns = wcwidth((wchar_t)code);
+    (void)uselocale(before);
+    return columns < 0 ? 1 : (size_t)columns;
+}
+
 size_t km_text_width(const char *text)
 {
     size_t width = 0;
-    for (; *text; text++)
-        width += (*text & 0xc0) != 0x80;
+    for (uint32_t code = 0; *text;) {
+        const size_t length = km_read_character(text, &code);
+        width += length > 1 ? columns_of(code) : 1;
+        text += length ? length : 1;
+    }
     return width;
 }
 

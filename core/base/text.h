@@ -39,11 +39,13 @@ int km_compare_strings(const void *a, const void *b);
 /* "; did you mean 'x'?" if one of `known` is close to `typed`, else "; choose from a, b, c". */
 const char *km_suggest(km_arena *arena, const char *typed, km_strings known);
 
+/* Returns the length of the UTF-8 character at `at`, or 0 if there is none. */
+size_t km_read_character(const char *at, uint32_t *code);
 /* With the bytes that are not UTF-8 written as \xNN. */
 char *km_valid_utf8(km_arena *arena, const char *text);
 /* The same, and control characters too, so that a name cannot steer a terminal. */
 char *km_printable(km_arena *arena, const char *text);
-/* The number of characters in UTF-8 text. */
+/* The columns that UTF-8 text takes in a terminal. */
 size_t km_text_width(const char *text);
 /* A URL without the user and password before its host. Other text stays as it is. */
 const char *km_without_password(km_arena *arena, const char *url);

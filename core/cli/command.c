@@ -23,10 +23,12 @@ static km_status explain_flag(km_arguments *arguments, const char *word, bool la
     km_strings names = {0};
     for (const km_flag *flag = arguments->command->flags; flag->name; flag++)
         KM_APPEND(arena, names, km_format(arena, "--%s", flag->name));
+    const char *other = arguments->command->passes_to;
     if (lacks_value)
         return KM_FAIL(error, KM_ERROR, "%s needs a value", word);
     word = optopt && optopt < FIRST_FLAG ? km_format(arena, "-%c", optopt) : word;
-    return KM_FAIL(error, KM_ERROR, "'%s' has no flag '%s'%s", arguments->command->name, word,
+    return KM_FAIL(error, KM_ERROR, "'%s' has no flag '%s'%s%s", arguments->command->name, word,
+                   other ? km_format(arena, " (put those of %s after --)", other) : "",
                    km_suggest(arena, word, names));
 }
 

@@ -29,6 +29,7 @@ typedef struct km_command {
     size_t least, most;   /* operands */
     const char *summary;  /* NULL hides the command */
     const char *details;
+    const char *passes_to; /* the program that gets what follows "--", or NULL */
     km_flag flags[KM_MOST_FLAGS + 1];
     /* A failure is printed, and is exit status 2. Otherwise `exit_status` counts; it starts at 0.
      */

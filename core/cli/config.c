@@ -65,16 +65,19 @@ km_status km_config_from_arguments(km_arguments *arguments, const km_node **root
                            *input);
     if ((*root)->kind != KM_MAP_NODE)
         return KM_OK; /* the config's checks say what is wrong */
-    *root = with_words(arena, *root, "inputs", inputs);
-    return km_config_apply_flags(arguments, root, error);
+    *root = km_config_apply_kernels(arguments, with_words(arena, *root, "inputs", inputs));
+    return km_config_apply_sets(arguments, root, error);
 }
 
-km_status km_config_apply_flags(km_arguments *arguments, const km_node **root, km_error *error)
+const km_node *km_config_apply_kernels(km_arguments *arguments, const km_node *root)
 {
-    km_arena *arena = &arguments->arena;
-    *root = with_words(arena, *root, "kernels", km_flag_values(arguments, "kernel"));
+    return with_words(&arguments->arena, root, "kernels", km_flag_values(arguments, "kernel"));
+}
+
+km_status km_config_apply_sets(km_arguments *arguments, const km_node **root, km_error *error)
+{
     const km_strings assignments = km_flag_values(arguments, "set");
     KM_EACH(assignment, assignments)
-        KM_TRY(km_node_override(arena, root, *assignment, error));
+        KM_TRY(km_node_override(&arguments->arena, root, *assignment, error));
     return KM_OK;
 }

@@ -66,6 +66,8 @@ static km_status recorded_config(km_arguments *arguments, const km_run *run, km_
     if (shard && !manner->shard.count)
         manner->shard = (km_shard){(size_t)km_json_number(shard, "index", 0),
                                    (size_t)km_json_number(shard, "count", 0)};
+    if (!manner->from)
+        manner->only = km_flag_values(arguments, "kernel");
     if (from && !manner->from) {
         manner->from = km_copy(arena, km_json_get(from, "folder"));
         manner->rerun = km_json_get_strings(arena, from, "rerun");
@@ -73,7 +75,9 @@ static km_status recorded_config(km_arguments *arguments, const km_run *run, km_
     KM_TRY(km_yaml_parse(
         arena, km_argument_place(arena, km_path(arena, run->folder, KM_RECORD_FILE))->origin, text,
         strlen(text), root, error));
-    return km_config_apply_flags(arguments, root, error);
+    if (!manner->only.count)
+        *root = km_config_apply_kernels(arguments, *root);
+    return km_config_apply_sets(arguments, root, error);
 }
 
 km_status km_config_for(km_arguments *arguments, km_manner *manner, const km_node **root,

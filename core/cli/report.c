@@ -33,8 +33,11 @@ static km_status serve(km_arguments *arguments, km_run *runs, km_error *error)
     for (size_t i = 0; i < folders.count; i++)
         if (!km_run_is_complete(&runs[i]))
             km_say("the run in '%s' is incomplete", runs[i].folder);
-    if (*outcome.trouble.message)
-        km_say("%s", outcome.trouble.message);
+    const char *const remarks[] = {outcome.trouble.message, outcome.lacking_font.message,
+                                   outcome.leftovers.message, NULL};
+    KM_EACH_LISTED(remark, remarks)
+        if (**remark)
+            km_say("%s", *remark);
     printf("%zu case%s and %zu figure%s. Report: %s\n", outcome.cases, km_plural(outcome.cases),
            outcome.figures, km_plural(outcome.figures), km_printable(arena, request.path));
     return KM_OK;

@@ -62,9 +62,6 @@ static km_status check_folder(const char *folder, const km_manner *manner, km_er
 static km_status measure(km_arguments *arguments, km_campaign *campaign, const char *folder,
                          km_error *error)
 {
-    km_say("measuring %s%zu case%s into %s",
-           campaign->manner.resume || campaign->manner.from ? "up to " : "",
-           campaign->plan.case_count, km_plural(campaign->plan.case_count), folder);
     const km_status status = km_campaign_run(campaign, folder, error);
     km_progress_end();
     if (status == KM_OK || !campaign->started)
@@ -103,8 +100,8 @@ static km_status run_campaign(km_arguments *arguments, km_campaign *campaign, km
     KM_TRY(km_run_read(folder, run, error));
     KM_TRY(print_outcome(run, km_now_s() - start_s, exit_status, error));
     if (!km_run_is_complete(run) && !km_interrupt())
-        km_say(
-            "the run is incomplete, since some of its cases could not be measured or carried over");
+        km_say("the run is incomplete, since some of its cases were left out, or could not be "
+               "measured or carried over");
     else if (!km_run_is_complete(run))
         km_say("%s; the results hold what was measured so far. Go on with: %s",
                km_interrupt() == SIGALRM ? "the deadline has come" : "interrupted",

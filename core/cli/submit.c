@@ -102,6 +102,7 @@ const km_command km_submit_command = {
                "that merges\n"
                "them into DIR. Submitted again, it measures only what is missing. What follows -- "
                "goes to sbatch.",
+    .passes_to = "sbatch",
     .flags =
         {
             {"shards", 0, "N", "the number of tasks"},

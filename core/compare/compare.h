@@ -34,6 +34,7 @@ typedef enum {
     KM_NOW_PASSES,
     KM_ONLY_NEW,
     KM_NEVER_OK,
+    KM_CARRIED_OVER, /* both sides hold one measurement */
     KM_FATE_COUNT
 } km_fate;
 

@@ -14,8 +14,14 @@ bool km_is_gate(const km_comparison *comparison)
 const char *km_fate_name(km_fate fate)
 {
     static const char *const names[] = {"measured",   "now_fails", "now_skipped", "now_absent",
-                                        "now_passes", "only_new",  "never_ok"};
+                                        "now_passes", "only_new",  "never_ok",    "carried"};
     return names[fate];
+}
+
+static bool is_one_measurement(const km_pair *pair)
+{
+    return (km_row_has_flag(pair->old, KM_CARRIED) || km_row_has_flag(pair->new, KM_CARRIED)) &&
+           km_equal(pair->old->round_times_us, pair->new->round_times_us);
 }
 
 static km_fate fate_of(const km_pair *pair)
@@ -26,6 +32,8 @@ static km_fate fate_of(const km_pair *pair)
         return pair->new && pair->new->status == KM_OK ? KM_NOW_PASSES : KM_NEVER_OK;
     if (!pair->new)
         return KM_NOW_ABSENT;
+    if (pair->new->status == KM_OK && is_one_measurement(pair))
+        return KM_CARRIED_OVER;
     return pair->new->status == KM_OK             ? KM_BOTH_OK
            : km_status_is_skip(pair->new->status) ? KM_NOW_SKIPPED
                                                   : KM_NOW_FAILS;
@@ -159,6 +167,21 @@ static void warn_if_incomplete(km_comparison *comparison, const km_run *run)
                     km_format(&comparison->arena, "The run in '%s' is incomplete.", run->folder));
 }
 
+/* They never passed, so they do not fail the gate. */
+static void warn_of_new_failures(km_comparison *comparison)
+{
+    size_t count = 0;
+    KM_EACH(pair, comparison->pairs)
+        count += pair->fate == KM_NEVER_OK && pair->new &&km_status_is_skip(pair->old->status) &&
+                 km_status_is_failure(pair->new->status);
+    if (count && km_is_gate(comparison))
+        km_add_once(
+            &comparison->arena, &comparison->warnings,
+            km_format(&comparison->arena,
+                      "%zu case%s skipped before, and now fail%s; --format csv has the reasons.",
+                      count, count == 1 ? " was" : "s were", count == 1 ? "s" : ""));
+}
+
 void km_comparison_judge(km_comparison *comparison)
 {
     join_renamed_failures(comparison);
@@ -166,6 +189,7 @@ void km_comparison_judge(km_comparison *comparison)
     judge_times(comparison, false);
     judge_times(comparison, true);
     tally(comparison);
+    warn_of_new_failures(comparison);
     for (size_t i = 0; i < comparison->levels.count; i++) {
         km_level *level = &comparison->levels.items[i];
         warn_if_incomplete(comparison, level->old.run);

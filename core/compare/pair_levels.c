@@ -165,10 +165,11 @@ static size_t pair_peers(const struct pairing *pairing, km_keyed_rows peers)
             continue;
         present[pairing->levels[value]] = true;
         paired += baseline != NULL;
+        const km_row *old = partner_of(pairing, peers, peer->row);
         KM_APPEND(&comparison->arena, comparison->pairs,
-                  {.old = partner_of(pairing, peers, peer->row),
-                   .new = peer->row,
-                   .level = pairing->levels[value]});
+                  {old, peer->row, pairing->levels[value],
+                   .drifts = old && km_row_has_flag(old, KM_CARRIED) !=
+                                        km_row_has_flag(peer->row, KM_CARRIED)});
     }
     for (size_t level = 0; baseline && km_is_gate(comparison) && level < comparison->levels.count;
          level++)

@@ -117,7 +117,11 @@ static const char *complaint(km_comparison *comparison, size_t level)
                             200 * comparison->threshold, found.doubtful_groups,
                             km_plural(found.doubtful_groups)));
     if (!comparison->fates[KM_BOTH_OK] && !clauses.count)
-        KM_APPEND(arena, clauses, "no case is ok on both sides, so nothing was compared");
+        KM_APPEND(
+            arena, clauses,
+            comparison->fates[KM_CARRIED_OVER]
+                ? "every case that is ok on both sides was carried over, so nothing was compared"
+                : "no case is ok on both sides, so nothing was compared");
     if (!clauses.count)
         return NULL;
     const km_level *named = &comparison->levels.items[level];
@@ -143,11 +147,16 @@ static const char *counts_text(km_comparison *comparison)
             KM_APPEND(&comparison->arena, parts,
                       km_format(&comparison->arena, "%zu %s", comparison->verdicts[order[i]],
                                 km_verdict_name(order[i])));
-    const size_t count = comparison->fates[KM_BOTH_OK];
-    return !count ? "no case is ok on both sides"
-                  : km_format(&comparison->arena, "of %zu case%s, %s, at a threshold of %g%%",
-                              count, km_plural(count), km_join(&comparison->arena, parts, ", "),
-                              100 * comparison->threshold);
+    const size_t count = comparison->fates[KM_BOTH_OK],
+                 carried = comparison->fates[KM_CARRIED_OVER];
+    return !count
+               ? "no case is ok on both sides"
+               : km_format(&comparison->arena, "of %zu case%s, %s, at a threshold of %g%%%s", count,
+                           km_plural(count), km_join(&comparison->arena, parts, ", "),
+                           100 * comparison->threshold,
+                           carried ? km_format(&comparison->arena,
+                                               "; %zu more carried over, and not compared", carried)
+                                   : "");
 }
 
 void km_conclude(km_comparison *comparison)

@@ -85,7 +85,13 @@ static km_status add_kernel(struct suite *suite, const km_kernel *kernel, km_err
 static km_status find_plugin(struct suite *suite, const char *path, km_error *error)
 {
     km_strings notices = {0};
-    if (!km_exists(path) || km_is_folder(path))
+    if (km_is_folder(path)) {
+        const km_strings files = km_glob(suite->arena, path, "*.so");
+        return KM_FAIL(error, KM_ERROR, "'%s' is a folder; name the plugin's file, %s", path,
+                       files.count ? km_format(suite->arena, "such as '%s'", files.items[0])
+                                   : "which ends in .so");
+    }
+    if (!km_exists(path))
         return KM_FAIL(error, KM_ERROR, "there is no plugin file '%s'", path);
     km_survey(suite->arena, &(km_environment){.plugin_folders = {&path, 1}}, &(km_config){0},
               &suite->catalog, &notices);

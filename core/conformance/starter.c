@@ -36,9 +36,9 @@ static const char *replaced(km_arena *arena, const char *text, const char *word,
 /* As a quoted argument of CMake. */
 static const char *own_prefix(km_arena *arena)
 {
-    const char *folder = km_path_folder(arena, km_path_self(arena));
-    if (!km_exists(km_path(arena, folder, "cmake/kmeter")))
-        folder = km_path_folder(arena, folder);
+    const char *own = km_path_folder(arena, km_path_self(arena)),
+               *of_build = km_path(arena, own, "kmeterConfig.cmake"),
+               *folder = km_exists(of_build) ? own : km_path_folder(arena, own);
     return replaced(arena, replaced(arena, replaced(arena, folder, "\\", "\\\\"), "\"", "\\\""),
                     "$", "\\$");
 }

@@ -76,6 +76,11 @@ const char *km_gnuplot_text(km_arena *arena, const char *text, bool in_tic);
  * gnuplot. */
 km_status km_draw_chart(km_arena *arena, km_chart *chart, const char *folder, bool keep,
                         km_error *error);
+/* The first character of the chart's text that no installed font has, or NULL. PDF and PNG need
+ * one. `seen` holds the characters that were looked for before. */
+const char *km_character_without_font(km_arena *arena, const km_chart *chart, km_strings *seen);
+/* The names of the figures that any report has written there. */
+km_strings km_charts_in(km_arena *arena, const char *folder);
 /* Fails if drawing there would overwrite a file that someone has edited. */
 km_status km_check_chart_files(km_arena *arena, const km_chart *chart, const char *folder,
                                km_error *error);

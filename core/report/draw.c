@@ -10,6 +10,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#define SEAL "# Written by kmeter ("
+
 static const char *path_of(km_arena *arena, const km_chart *chart, const char *folder,
                            const char *suffix)
 {
@@ -34,8 +36,7 @@ static const char *text_from(km_arena *arena, void (*write)(FILE *, const km_cha
 /* The first line of a script, by which a later report sees that neither file was edited. */
 static const char *seal_of(km_arena *arena, const char *script, const char *data)
 {
-    return km_format(arena, "# Written by kmeter (%016" PRIx64 ")\n",
-                     km_hash_text(script) ^ km_hash_text(data));
+    return km_format(arena, SEAL "%016" PRIx64 ")\n", km_hash_text(script) ^ km_hash_text(data));
 }
 
 km_status km_check_chart_files(km_arena *arena, const km_chart *chart, const char *folder,
@@ -50,6 +51,42 @@ km_status km_check_chart_files(km_arena *arena, const km_chart *chart, const cha
                    "'%s' or its data has been edited, and would be overwritten; name another "
                    "folder for --figures",
                    path);
+}
+
+km_strings km_charts_in(km_arena *arena, const char *folder)
+{
+    const km_strings scripts = km_glob(arena, folder, "*.gp");
+    km_strings names = {0};
+    KM_EACH(path, scripts) {
+        const char *name = km_path_name(*path);
+        if (km_starts_with(km_file_text(arena, *path), SEAL))
+            KM_APPEND(arena, names, km_copy_n(arena, name, strlen(name) - strlen(".gp")));
+    }
+    return names;
+}
+
+/* Without fontconfig's program there is no telling. */
+static bool lacks_font(km_arena *arena, uint32_t code)
+{
+    const char *const command[] = {"fc-list", "--format=.",
+                                   km_format(arena, ":charset=%" PRIx32, code), NULL};
+    const char *fonts = NULL;
+    return km_run_program(arena, ".", command, &fonts, &(km_error){0}) == KM_OK && !*fonts;
+}
+
+const char *km_character_without_font(km_arena *arena, const km_chart *chart, km_strings *seen)
+{
+    uint32_t code = 0;
+    for (const char *text = text_from(arena, km_write_chart_script, chart); *text; text++) {
+        const size_t length = km_read_character(text, &code);
+        const char *character = length > 1 ? km_copy_n(arena, text, length) : "";
+        if (!km_text_width(character) || km_contains(*seen, character))
+            continue;
+        KM_APPEND(arena, *seen, character);
+        if (lacks_font(arena, code))
+            return character;
+    }
+    return NULL;
 }
 
 /* Without the XML declaration, and the titles that a browser would show as tooltips. */

@@ -229,8 +229,10 @@ km_status km_model_build(km_model *model, km_error *error)
                                   (*series)->example->kernel));
     }
     if (!matched)
-        return KM_FAIL(error, KM_ERROR, "--baseline '%s' names no kernel that has a result%s",
+        return KM_FAIL(error, KM_ERROR, "--baseline '%s' names no kernel that has a result%s%s",
                        model->request->baseline,
+                       model->request->conditions.count ? " among the cases that --where selects"
+                                                        : "",
                        km_suggest(&model->arena, model->request->baseline, labels));
     compare_sides(model);
     return KM_OK;

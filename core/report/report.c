@@ -32,6 +32,31 @@ static chart_list choose_charts(km_model *model)
     return all;
 }
 
+static void remark_on_folder(km_arena *arena, chart_list charts, const char *folder,
+                             km_report_outcome *outcome)
+{
+    const km_strings present = km_charts_in(arena, folder);
+    km_strings drawn = {0}, others = {0}, seen = {0};
+    KM_EACH(chart, charts) {
+        const char *character = (*chart)->svg && !*outcome->lacking_font.message
+                                    ? km_character_without_font(arena, *chart, &seen)
+                                    : NULL;
+        KM_APPEND(arena, drawn, (*chart)->name);
+        if (character)
+            km_explain(
+                &outcome->lacking_font,
+                "no font here has '%s', which spoils the PDF and PNG of %s and of any figure with "
+                "such a name; install one (Debian: fonts-noto) and write the report again",
+                character, (*chart)->name);
+    }
+    KM_EACH(name, present)
+        if (!km_contains(drawn, *name))
+            KM_APPEND(arena, others, *name);
+    if (others.count)
+        km_explain(&outcome->leftovers, "'%s' also holds %zu figure%s of an earlier report: %s",
+                   folder, others.count, km_plural(others.count), km_join(arena, others, ", "));
+}
+
 /* A figure that cannot be drawn does not cost the page. */
 static km_status draw_charts(km_model *model, chart_list charts, km_report_outcome *outcome,
                              km_error *error)
@@ -51,6 +76,8 @@ static km_status draw_charts(km_model *model, chart_list charts, km_report_outco
             km_explain(&outcome->trouble, "The figure %s is missing: %s", (*chart)->name,
                        error->message);
     }
+    if (kept)
+        remark_on_folder(&model->arena, charts, kept, outcome);
     return kept ? KM_OK : km_remove(folder, error);
 }
 

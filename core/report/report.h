@@ -15,7 +15,8 @@ typedef struct km_report_request {
 
 typedef struct km_report_outcome {
     size_t cases, figures;
-    km_error trouble; /* why figures are missing, or "" */
+    km_error trouble;                 /* why figures are missing, or "" */
+    km_error lacking_font, leftovers; /* remarks on the figures' folder, or "" */
 } km_report_outcome;
 
 km_status km_write_report(const km_report_request *request, km_report_outcome *outcome,

@@ -50,6 +50,8 @@ km_row km_row_copy(km_arena *arena, const km_row *row);
 #define KM_INTERRUPTED "interrupted"
 /* The input failed for lack of scratch space, so a resumed run tries it again. */
 #define KM_NO_SPACE "no_space"
+/* The row was copied from another run. */
+#define KM_CARRIED "carried"
 bool km_row_has_flag(const km_row *row, const char *flag);
 
 /* What a run has one row for, and what the rows of one input share. */

@@ -111,6 +111,10 @@ km_status km_campaign_run(km_campaign *campaign, const char *folder, km_error *e
     km_record_start(campaign, seed);
     if (folder)
         KM_TRY(km_campaign_open_folder(campaign, folder, error));
+    if (folder && campaign->plan.case_count)
+        km_campaign_notice(campaign, km_format(&campaign->arena, "measuring %zu case%s into %s",
+                                               campaign->plan.case_count,
+                                               km_plural(campaign->plan.case_count), folder));
     km_find_limits(campaign);
     run_batches(campaign);
     fold(campaign, true);

@@ -25,10 +25,9 @@ typedef struct km_observer {
 typedef struct km_manner {
     km_shard shard;
     bool resume, retry_failed;
-    const char
-        *from; /* a run whose rows are carried over, but for the kernels that `rerun` names */
-    km_strings rerun;
-    bool in_process; /* no worker measures */
+    const char *from;       /* a run whose rows are carried over, but for those of `rerun` */
+    km_strings rerun, only; /* globs of kernels; those that `only` leaves out wait for later */
+    bool in_process;        /* no worker measures */
 } km_manner;
 
 /* What the folder had when the campaign started. */

@@ -11,8 +11,9 @@ struct resuming {
     km_campaign *campaign;
     km_run run;
     km_arena scratch;
-    json_t *inputs;   /* the index of each planned one, by its key as a row's */
-    json_t *restarts; /* the set of inputs that start over */
+    json_t *inputs;     /* the index of each planned one, by its key as a row's */
+    json_t *restarts;   /* the set of inputs that start over */
+    size_t left_behind; /* rows that --rerun names, and the config does not have */
 };
 
 static const km_planned_input *input_of(struct resuming *resuming, const km_row *row)
@@ -46,8 +47,11 @@ static bool is_to_be_redone(struct resuming *resuming, const km_row *row)
 {
     const km_campaign *campaign = resuming->campaign;
     const km_planned_input *input = input_of(resuming, row);
-    if (resuming->run.folder == campaign->manner.from)
-        return km_is_to_be_measured(&campaign->manner, row->plugin, row->kernel);
+    if (resuming->run.folder == campaign->manner.from) {
+        const bool edited = km_is_to_be_measured(&campaign->manner, row->plugin, row->kernel);
+        resuming->left_behind += edited && !(input && is_planned(campaign, input, row));
+        return edited;
+    }
     if (!input)
         return false;
     const bool unread =
@@ -89,6 +93,12 @@ static void drop_rows(struct resuming *resuming, bool carrying)
     KM_EACH(row, run->rows)
         kept[row - run->rows.items] = !is_to_be_redone(resuming, row);
     km_run_keep(run, kept);
+    if (resuming->left_behind)
+        km_campaign_notice(resuming->campaign,
+                           km_format(&resuming->scratch,
+                                     "the config lacks %zu of the cases that --rerun names in %s, "
+                                     "so they are neither measured nor carried over",
+                                     resuming->left_behind, run->folder));
 }
 
 static void take_stock(struct resuming *resuming, bool carrying)
@@ -99,9 +109,9 @@ static void take_stock(struct resuming *resuming, bool carrying)
     earlier->unfinished = json_object();
     KM_EACH(row, resuming->run.rows) {
         const char *key = km_case_key(&resuming->scratch, row->case_id, row->environment);
-        if (carrying && !km_row_has_flag(row, "carried"))
-            row->flags =
-                km_format(&resuming->run.arena, "%s%scarried", row->flags, *row->flags ? " " : "");
+        if (carrying && !km_row_has_flag(row, KM_CARRIED))
+            row->flags = km_format(&resuming->run.arena, "%s%s" KM_CARRIED, row->flags,
+                                   *row->flags ? " " : "");
         if (row->status == KM_OK && km_row_has_flag(row, KM_INTERRUPTED) &&
             km_numbers_parse(&resuming->scratch, row->round_times_us).count) {
             km_json_set_number(earlier->unfinished, key, (double)earlier->rows.count);
@@ -161,16 +171,20 @@ static void prune_plan(struct resuming *resuming)
                                                      : ""));
 }
 
-static km_status check_rerun(const km_campaign *campaign, km_error *error)
+static km_status check_globs(const km_campaign *campaign, const char *flag, km_strings patterns,
+                             km_error *error)
 {
-    KM_EACH(pattern, campaign->manner.rerun) {
+    KM_EACH(pattern, patterns) {
         bool found = !campaign->plan.inputs.count;
         KM_EACH(input, campaign->plan.inputs)
             for (size_t i = 0; i < input->targets.count && !found; i++)
                 found = km_names_kernel(*pattern, input->targets.items[i]->plugin->name,
                                         input->targets.items[i]->kernel);
         if (!found)
-            return KM_FAIL(error, KM_ERROR, "--rerun '%s' names no kernel of the config", *pattern);
+            return KM_FAIL(
+                error, KM_ERROR,
+                "%s '%s' names no kernel of the config; to add one, name a config that has it",
+                flag, *pattern);
     }
     return KM_OK;
 }
@@ -181,6 +195,11 @@ static const char *shard_text(km_arena *arena, const json_t *record)
     return shard ? km_format(arena, "--shard %.0f/%.0f", km_json_number(shard, "index", 0),
                              km_json_number(shard, "count", 0))
                  : "no --shard";
+}
+
+static const json_t *experiments_of(const json_t *record)
+{
+    return json_object_get(json_object_get(record, "config"), "experiments");
 }
 
 static km_status take_over(struct resuming *resuming, const char *source, km_error *error)
@@ -195,6 +214,10 @@ static km_status take_over(struct resuming *resuming, const char *source, km_err
         return KM_FAIL(error, KM_ERROR, "'%s' was run with %s, and this command has %s", source,
                        then, now);
     KM_TRY(km_check_same_setting(campaign, run, error));
+    if (!carrying && !json_equal(experiments_of(run->record), experiments_of(campaign->record)))
+        km_campaign_notice(campaign,
+                           "this config differs from the folder's, and takes its place; all rows "
+                           "stay, but a case that only the old one asks for is no longer awaited");
     km_record_inherit(campaign, run, carrying);
     drop_rows(resuming, carrying);
     take_stock(resuming, carrying);
@@ -207,7 +230,8 @@ static km_status start_folder(struct resuming *resuming, const char *folder, km_
 {
     km_campaign *campaign = resuming->campaign;
     const km_manner *manner = &campaign->manner;
-    KM_TRY(check_rerun(campaign, error));
+    KM_TRY(check_globs(campaign, "--rerun", manner->rerun, error));
+    KM_TRY(check_globs(campaign, "-k", manner->only, error));
     KM_TRY(km_journal_open(&campaign->journal, folder, error));
     const bool resumes = manner->resume && km_journal_has_run(folder);
     if (!resumes)

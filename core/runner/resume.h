@@ -9,5 +9,5 @@ km_status km_campaign_open_folder(km_campaign *campaign, const char *folder, km_
 /* Fails, with a notice for each difference, unless `earlier` had the same hardware and software.
  * Another machine of the same kind will do. */
 km_status km_check_same_setting(km_campaign *campaign, const km_run *earlier, km_error *error);
-/* Whether --rerun, if it was given, names the kernel. */
+/* Whether the manner's globs, if it has any, name the kernel. */
 bool km_is_to_be_measured(const km_manner *manner, const char *plugin, const char *kernel);

@@ -75,14 +75,6 @@ static km_estimate trim(const double *sorted, size_t count)
     return (km_estimate){sum / kept, squares / (kept * (kept - 1)), kept - 1};
 }
 
-km_estimate km_trimmed_mean(const double *values, size_t count)
-{
-    double *sorted = sorted_copy(values, count);
-    const km_estimate estimate = trim(sorted, count);
-    free(sorted);
-    return estimate;
-}
-
 km_estimate km_trimmed_log_mean(const double *values, size_t count)
 {
     double *sorted = sorted_copy(values, count);

@@ -11,10 +11,8 @@ typedef struct km_estimate {
     double centre, variance, freedom;
 } km_estimate;
 
-/* The mean without the highest and the lowest fifth, with Tukey and McLaughlin's error. One
- * value has no freedom, and a variance of 0. */
-km_estimate km_trimmed_mean(const double *values, size_t count);
-/* The same, of the values' logarithms. */
+/* The mean of the values' logarithms without the highest and the lowest fifth, with Tukey and
+ * McLaughlin's error. One value has no freedom, and a variance of 0. */
 km_estimate km_trimmed_log_mean(const double *values, size_t count);
 /* Half the width of the 95% interval; NaN without freedom. */
 double km_half_width(km_estimate estimate);

@@ -20,6 +20,11 @@ Test(text, a_name_cannot_steer_a_terminal_or_markdown)
     cr_expect_str_eq(km_markdown_text(&arena, "<b>|`x`_a_b"), "\\<b\\>\\|\\`x\\`\\_a_b");
 }
 
+Test(text, a_wide_character_takes_two_columns_and_an_accent_none)
+{
+    cr_expect_eq(km_text_width("\u77e9\u9635 e\u0301\u00df\xff"), 8);
+}
+
 Test(text, durations_need_a_unit)
 {
     double seconds = 0;

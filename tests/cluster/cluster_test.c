@@ -91,6 +91,8 @@ Test(cluster, the_scripts_of_submit_keep_names_as_text_and_end_in_a_merged_folde
                "warning'; echo '41;cluster'\n");
     const char *command = "PATH=$PWD/bin:$PATH kmeter submit a*.yaml --shards 2 -o \"it's \\`touch "
                           "x\\`\" --set rounds=2";
+    expect_in(shell_giving(2, "kmeter submit c.yaml --dry-run --time=1").err,
+              "put those of sbatch after --");
     expect_in(shell_giving(0, "chmod +x bin/sbatch; %s --dry-run", command).out,
               "#SBATCH --array=0-1");
     cr_expect(!km_exists("bin/calls") && !km_exists("it's `touch x`"));

@@ -48,6 +48,20 @@ Test(levels, several_baselines_mean_the_best_on_each_input_and_no_gate)
         "%s", text);
 }
 
+Test(levels, a_carried_row_and_a_new_one_were_not_measured_in_turn)
+{
+    km_run *run = paced_run("run", "");
+    pace(run, NULL, "k2", 107, 0.002);
+    pace(run, NULL, "k1", 100, 0.002);
+    save_run(run, "r");
+    KM_EACH(row, run->rows)
+        row->flags = km_equal(row->kernel, "k1") ? KM_CARRIED : "";
+    save_run(run, "later");
+    expect_in(shell_giving(0, "kmeter compare r --by kernel | grep -m1 k2").out, "slower");
+    expect_in(shell_giving(0, "kmeter compare later --by kernel | grep -m1 k2").out,
+              "inconclusive");
+}
+
 Test(levels, a_wrong_column_or_baseline_gets_a_suggestion)
 {
     save_run(paced_run("run", ""), "r");

@@ -30,6 +30,28 @@ Test(runs, equal_runs_are_the_same)
               result.out);
 }
 
+Test(runs, a_carried_row_is_not_held_against_itself)
+{
+    km_run *run = old_run();
+    KM_EACH(row, run->rows)
+        row->flags = KM_CARRIED;
+    expect_in(compare_with(run, 1, "").out, "was carried over, so nothing was compared");
+    pace(run, NULL, "k2", 70, 0.01);
+    expect_in(compare_with(run, 0, "--strict").out,
+              "of 4 cases, 4 faster, at a threshold of 5%; 8 more carried over, and not compared.");
+    expect_in(compare_with(run, 0, "--format csv").out, ",carried,");
+}
+
+Test(runs, a_skip_that_became_a_failure_is_a_warning)
+{
+    km_run *run = paced_run("run", "");
+    run->rows.items->status = KM_UNSUPPORTED;
+    save_run(run, "old");
+    expect_not_in(compare_with(run, 0, "").out, "Warning");
+    run->rows.items->status = KM_CRASHED;
+    expect_in(compare_with(run, 0, "").out, "Warning: 1 case was skipped before, and now fails");
+}
+
 Test(runs, a_slower_kernel_is_named_with_what_differs_most_suspicious_first)
 {
     km_run *run = old_run();

@@ -44,6 +44,19 @@ Test(starter, the_c_plugin_passes_and_a_slip_in_it_is_saved)
     expect_in(shell_giving(0, "kmeter info saved/input.mtx").out, " 300 ");
 }
 
+Test(starter, a_build_folder_serves_as_well_as_an_install)
+{
+#ifdef __SANITIZE_ADDRESS__
+    cr_skip_test("the package is the same without the sanitizers");
+#endif
+    shell_giving(0, "kmeter plugin new test && cmake -S test -B test/build && "
+                    "cmake --build test/build");
+    expect_in(km_file_text(&arena, "test/build/CMakeCache.txt"), "kmeter_DIR:PATH=" BUILD_DIR "\n");
+    shell_giving(0, "kmeter run dense:n=9 --set plugins=test/build -k test -o r" BRIEFLY);
+    expect_in(shell_giving(2, "kmeter plugin check test/build").err,
+              "is a folder; name the plugin's file, such as '");
+}
+
 Test(starter, the_opencl_plugin_passes)
 {
     start("opencl");

@@ -43,6 +43,8 @@ Test(report, the_page_opens_with_the_answer_and_declining_never_helps)
     expect_in(shell_giving(0, "grep paced/k2 f/*-profile.csv | tail -n 1").out, ",75,");
     expect_in(page_of("r --baseline k2"), "Kernels against paced/k2");
     expect_in(shell_giving(2, "kmeter report r --baseline paced/k9").err, "did you mean");
+    expect_in(shell_giving(2, "kmeter report r --baseline k1 --where kernel=k2").err,
+              "that --where selects");
 }
 
 Test(report, names_are_text_in_the_page_and_in_gnuplot)
@@ -58,6 +60,17 @@ Test(report, names_are_text_in_the_page_and_in_gnuplot)
     expect_in(figure, ">'tis plain''s<");
     shell_giving(0, "cd it*here && test ! -e x && for f in *.gp; do for s in csv svg pdf png; do "
                     "test -s ${f%%gp}$s || exit; done; done");
+}
+
+Test(report, a_character_that_no_font_has_is_named)
+{
+    km_run *run = awkward_run("r");
+    expect_not_in(shell_giving(0, "kmeter report r --figures f").err, "no font");
+    KM_EACH(row, run->rows)
+        row->input = km_format(&arena, "\u00df\U0010fffd %s", row->input);
+    save_run(run, "odd");
+    expect_in(shell_giving(0, "kmeter report odd --figures f").err,
+              "no font here has '\U0010fffd'");
 }
 
 Test(report, an_edited_figure_is_not_overwritten)
@@ -84,6 +97,8 @@ Test(report, two_runs_lead_with_the_verdict_and_more_with_the_trend)
     expect_not_in(page, "id=\"trend\"");
     expect_in(page_of("a b c --figures f"), "id=\"trend\"");
     expect_in(km_file_text(&arena, "f/trend.csv"), "1,2,1.3,");
+    expect_in(shell_giving(0, "touch f/mine.gp; kmeter report a c --figures f").err,
+              "'f' also holds 1 figure of an earlier report: trend");
 }
 
 Test(report, a_failure_in_any_environment_is_counted)

@@ -33,6 +33,30 @@ Test(resume, only_what_is_missing_is_measured)
         cr_expect_str_eq(run->rows.items[i].input, run->rows.items[i + 1].input);
 }
 
+Test(resume, a_kernel_glob_picks_from_the_folders_config_and_leaves_it_whole)
+{
+    shell_giving(0, RUN "dense:n=3 dense:n=4 -k 'paced/k[12]' -o r --deadline 1ms");
+    const char *said = shell_giving(0, RUN "-o r --resume -k k1").err;
+    expect_in(said, "measuring 2 cases into r");
+    expect_not_in(said, "takes its place");
+    cr_expect(read_run("r")->rows.count == 2 && !km_run_is_complete(read_run("r")));
+    said = shell_giving(2, RUN "-o r --resume -k k3").err;
+    expect_in(said, "-k 'k3' names no kernel of the config");
+    expect_not_in(said, "measuring");
+    expect_in(shell_giving(0, RUN "-o r --resume").err, "2 cases kept from r, 2 to measure");
+    cr_expect(km_run_is_complete(read_run("r")));
+}
+
+Test(resume, a_narrower_config_says_what_it_gives_up)
+{
+    shell_giving(0, RUN "dense:n=3 dense:n=4 -k 'paced/k[12]' -o r");
+    expect_in(shell_giving(0, RUN "dense:n=5 -k 'paced/k[12]' -o r --resume").err,
+              "takes its place");
+    cr_expect_eq(read_run("r")->rows.count, 6);
+    expect_in(shell_giving(0, RUN "--from r --rerun k1 -o next").err,
+              "the config lacks 2 of the cases");
+}
+
 Test(resume, a_kill_keeps_each_round_and_the_next_run_adds_to_them)
 {
     shell_giving(137, ENDLESS "-o r 2>/dev/null & " AWAIT_ROUNDS "kill -9 $!; wait $!");

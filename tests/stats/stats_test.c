@@ -31,7 +31,6 @@ Test(stats, t_agrees_with_scipy)
 
 Test(stats, the_trimmed_mean_and_its_error_agree_with_scipy)
 {
-    cr_expect_float_eq(km_trimmed_mean(before, KM_COUNT(before)).centre, 10.3, 1e-10);
     const km_estimate old = km_trimmed_log_mean(before, KM_COUNT(before)),
                       new = km_trimmed_log_mean(after, KM_COUNT(after));
     /* ttest_ind(log(after), log(before), trim=0.2, equal_var=False) */
