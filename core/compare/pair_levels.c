@@ -216,6 +216,9 @@ km_status km_pair_levels(km_comparison *comparison, const km_run *run, const cha
     KM_SORT(comparison->pairs, compare_pairs);
     return paired ? KM_OK
                   : KM_FAIL(error, KM_ERROR,
-                            "no case differs from one of the baseline in its %s alone",
-                            comparison->by);
+                            "no case differs from one of the baseline in its %s alone%s",
+                            comparison->by,
+                            km_equal(comparison->by, "plugin")
+                                ? "; for kernels of different names, use --by kernel"
+                                : "");
 }

@@ -64,9 +64,13 @@ static void write_answer(FILE *file, km_model *model, km_cells cells, const km_t
         ok += cell->row->status == KM_OK;
         failed += km_status_is_failure(cell->row->status);
     }
+    const bool unsure =
+        2 * model->comparison.verdicts[KM_INCONCLUSIVE] > model->comparison.fates[KM_BOTH_OK];
     if (model->comparison.sentence)
         (void)fprintf(file, "<p class=\"verdict %s\">%s</p>\n",
-                      model->comparison.fails ? "bad" : "good",
+                      model->comparison.fails ? "bad"
+                      : unsure                ? "warning"
+                                              : "good",
                       km_html_text(arena, model->comparison.sentence));
     (void)fputs("<ul class=\"answers\">\n", file);
     KM_EACH(section, model->sections)

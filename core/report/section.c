@@ -92,19 +92,16 @@ static void write_fastest(FILE *file, km_arena *arena, const km_section *section
             continue;
         }
         const km_cell best = input->best->cells[index];
-        KM_TABLE_ROW(
-            &table, input->name, size, input->best->label,
-            km_time_text(arena, 1e-6 * best.row->time_us),
-            is_time ? "" : km_figure_text(arena, km_speed_of(section, best).x),
-            input->baseline.row && input->second
-                ? times_text(arena, input->baseline.row->time_us / best.row->time_us)
-                : "",
-            input->second ? input->second->label : "",
-            input->second
-                ? km_format(arena, "%.0f%%",
-                            100 *
-                                (input->second->cells[index].row->time_us / best.row->time_us - 1))
-                : "");
+        KM_TABLE_ROW(&table, input->name, size, input->best->label,
+                     km_time_text(arena, 1e-6 * best.row->time_us),
+                     is_time ? "" : km_figure_text(arena, km_speed_of(section, best).x),
+                     input->baseline.row && input->second
+                         ? times_text(arena, input->baseline.row->time_us / best.row->time_us)
+                         : "",
+                     input->second ? input->second->label : "",
+                     input->second ? times_text(arena, input->second->cells[index].row->time_us /
+                                                           best.row->time_us)
+                                   : "");
     }
     (void)fputs("<h3>The fastest kernel by input</h3>\n", file);
     km_table_write_html(&table, file);

@@ -93,10 +93,11 @@ static km_status build_tuned(km_cpu_task *task, km_setup *setup, km_error *error
     return describe_matrix(task, setup, error);
 }
 
+/* The library looks at the CPUs before this thread is pinned to one. */
 static km_status open_device(uint32_t index, void **device, km_error *error)
 {
-    KM_TRY(km_cpu_open(index, device, error));
-    return check(rsb_lib_init(RSB_NULL_INIT_OPTIONS), "rsb_lib_init", error);
+    KM_TRY(check(rsb_lib_init(RSB_NULL_INIT_OPTIONS), "rsb_lib_init", error));
+    return km_cpu_open(index, device, error);
 }
 
 static km_status describe(km_inventory *inventory, km_error *error)

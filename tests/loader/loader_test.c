@@ -2,10 +2,23 @@
 #include "sandbox.h"
 
 #include "loader/catalog.h"
+#include "loader/plugin.h"
 
 #include <stdlib.h>
 
 SUITE(loader);
+
+Test(loader, opening_the_cpu_starts_its_threads_so_that_no_set_up_pays_for_them)
+{
+    const km_plugin *plugin = NULL;
+    void *device = NULL;
+    cr_assert_eq(setenv("OMP_NUM_THREADS", "3", 1), 0);
+    cr_assert_eq(km_plugin_load(&arena, BUILD_DIR "/plugins/cpu_openmp.so", &plugin, &error),
+                 KM_OK);
+    const size_t before = km_list_folder(&arena, "/proc/self/task").count;
+    cr_assert_eq(plugin->open(0, &device, &error), KM_OK, "%s", error.message);
+    cr_expect_eq(km_list_folder(&arena, "/proc/self/task").count, before + 2);
+}
 
 Test(loader, a_flawed_plugin_costs_only_its_own_rows)
 {

@@ -91,6 +91,10 @@ Test(report, two_runs_lead_with_the_verdict_and_more_with_the_trend)
     save_run(run, "b");
     pace(run, NULL, "k2", 130, 0.01);
     save_run(run, "c");
+    pace(run, NULL, "*", 100, 0.3);
+    save_run(run, "noisy");
+    expect_in(page_of("a b"), "verdict good");
+    expect_in(page_of("a noisy"), "verdict warning");
     const char *page = page_of("a c");
     expect_in(page, "verdict bad\">Slower: paced/k2 f64 takes 30% longer");
     expect_in(page, "id=\"change-by-kernel\"");

@@ -63,10 +63,9 @@ static void measure_caches(struct processors *found)
     found->cache_bytes = km_round_up(found->cache_bytes ? found->cache_bytes : 64 << 20, 1 << 20);
 }
 
-km_status km_cpu_open(uint32_t index, void **device, km_error *error)
+static km_status find_processors(void **device, km_error *error)
 {
     static struct processors found;
-    (void)index;
     *device = &found;
     if (found.count)
         return KM_OK;
@@ -121,7 +120,7 @@ static void add_hardware(km_inventory *inventory, const struct processors *proce
 km_status km_cpu_describe(km_inventory *inventory, km_error *error)
 {
     void *device = NULL;
-    KM_TRY(km_cpu_open(0, &device, error));
+    KM_TRY(find_processors(&device, error));
     const struct processors *processors = device;
     km_add_fact(inventory, inventory->add_fact, "openmp", "%d", _OPENMP);
     inventory->add_fact(inventory, "hwloc", HWLOC_VERSION);
@@ -139,15 +138,11 @@ int64_t km_private_cache_bytes(const km_case *task)
     return ((const struct processors *)task->device)->private_cache_bytes;
 }
 
-km_status km_team_pin(const km_case *task, int *threads, km_error *error)
+/* Returns how many of them started and were pinned. */
+static int pin_threads(const struct processors *processors, int threads)
 {
-    const struct processors *processors = task->device;
     int pinned = 0;
-    *threads =
-        km_option_of(task, "threads") ? km_option_of(task, "threads") : default_threads(processors);
-    omp_set_dynamic(0);
-    omp_set_num_threads(*threads);
-#pragma omp parallel reduction(+ : pinned)
+#pragma omp parallel num_threads(threads) reduction(+ : pinned)
     {
         hwloc_bitmap_t cpu = hwloc_bitmap_alloc();
         pinned += hwloc_bitmap_only(
@@ -155,6 +150,26 @@ km_status km_team_pin(const km_case *task, int *threads, km_error *error)
                   hwloc_set_cpubind(processors->topology, cpu, HWLOC_CPUBIND_THREAD) == 0;
         hwloc_bitmap_free(cpu);
     }
+    return pinned;
+}
+
+/* Starting threads takes milliseconds, which would count against whichever kernel came first. */
+km_status km_cpu_open(uint32_t index, void **device, km_error *error)
+{
+    (void)index;
+    KM_TRY(find_processors(device, error));
+    (void)pin_threads(*device, default_threads(*device));
+    return KM_OK;
+}
+
+km_status km_team_pin(const km_case *task, int *threads, km_error *error)
+{
+    const struct processors *processors = task->device;
+    *threads =
+        km_option_of(task, "threads") ? km_option_of(task, "threads") : default_threads(processors);
+    omp_set_dynamic(0);
+    omp_set_num_threads(*threads);
+    const int pinned = pin_threads(processors, *threads);
     return pinned == *threads
                ? KM_OK
                : KM_FAIL(

@@ -10,7 +10,7 @@ extern const char *const km_isa_names[];
 #define KM_OPENMP_VARIABLES "OMP_*", "GOMP_*", "KMP_*", "HWLOC_*"
 
 km_status km_cpu_describe(km_inventory *inventory, km_error *error);
-/* A km_plugin.open: reads the topology. */
+/* A km_plugin.open: reads the topology, and starts the default team. */
 km_status km_cpu_open(uint32_t index, void **device, km_error *error);
 km_isa km_best_isa(void);
 /* The bytes of one core's own largest cache. */
