@@ -5,7 +5,7 @@ foreach(name fftw3_threads fftw3f_threads fftw3 fftw3f)
     find_library(${name}_LIBRARY ${name})
     list(APPEND libraries "${${name}_LIBRARY}")
     if(NOT KMETER_VENDORS OR NOT FFTW_INCLUDE_DIR OR NOT ${name}_LIBRARY)
-        set(missing "it was built without FFTW. Install libfftw3-dev (3.3.9 or newer) and rebuild")
+        set(missing "it was built without FFTW. Install libfftw3-dev (3.3.9 or newer) and rebuild with KMETER_VENDORS on")
     endif()
 endforeach()
 kmeter_plugin(fftw_fft DEVICE cpu MISSING "${missing}" WORKLOADS fft=estimate,measure

@@ -3,7 +3,7 @@ find_path(MKL_INCLUDE_DIR mkl.h HINTS ${roots} PATH_SUFFIXES include mkl)
 find_library(MKL_LIBRARY mkl_rt HINTS ${roots} PATH_SUFFIXES lib lib/intel64)
 set(missing "${kmeter_cpu_missing}")
 if(NOT KMETER_VENDORS OR NOT MKL_INCLUDE_DIR OR NOT MKL_LIBRARY)
-    set(missing "it was built without MKL. Install it (conda-forge: mkl-devel), set MKLROOT and rebuild")
+    set(missing "it was built without MKL. Install it (conda-forge: mkl-devel), set MKLROOT and rebuild with KMETER_VENDORS on")
 endif()
 kmeter_plugin(mkl_spmv DEVICE cpu MISSING "${missing}" WORKLOADS spmv=csr,optimized
     SOURCES plugin.c LIBRARIES kmeter_cpu)

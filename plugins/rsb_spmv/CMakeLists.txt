@@ -2,7 +2,7 @@ find_path(RSB_INCLUDE_DIR rsb.h)
 find_library(RSB_LIBRARY rsb)
 set(missing "${kmeter_cpu_missing}")
 if(NOT KMETER_VENDORS OR NOT RSB_INCLUDE_DIR OR NOT RSB_LIBRARY)
-    set(missing "it was built without librsb. Install librsb-dev and rebuild")
+    set(missing "it was built without librsb. Install librsb-dev and rebuild with KMETER_VENDORS on")
 endif()
 kmeter_plugin(rsb_spmv DEVICE cpu MISSING "${missing}" WORKLOADS spmv=rsb,tuned
     SOURCES plugin.c LIBRARIES kmeter_cpu "${RSB_LIBRARY}")
