@@ -139,3 +139,19 @@ km_status km_json_write(FILE *file, const void *json, km_error *error)
     (void)fputc('\n', file);
     return KM_OK;
 }
+
+void km_json_write_text(FILE *file, const char *text)
+{
+    size_t plain = 0;
+    while (text[plain] >= ' ' && text[plain] <= '~' && text[plain] != '"' && text[plain] != '\\')
+        plain++;
+    if (text[plain]) {
+        json_t *string = km_json_text(text);
+        (void)json_dumpf(string, file, JSON_ENCODE_ANY);
+        json_decref(string);
+        return;
+    }
+    (void)putc_unlocked('"', file);
+    (void)fwrite_unlocked(text, 1, plain, file);
+    (void)putc_unlocked('"', file);
+}

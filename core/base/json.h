@@ -35,3 +35,5 @@ km_status km_json_get_status(const json_t *object, km_error *error);
 
 /* A km_write_fn. */
 km_status km_json_write(FILE *file, const void *json, km_error *error);
+/* One string, for output that is too large to build as a tree. */
+void km_json_write_text(FILE *file, const char *text);

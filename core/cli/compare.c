@@ -63,8 +63,7 @@ static km_status judge(struct request *request, km_error *error)
     km_arguments *arguments = request->arguments;
     km_comparison *comparison = &request->comparison;
     const char *folder = km_flag_value(arguments, "output");
-    for (size_t i = 0; i < arguments->operands.count; i++)
-        KM_TRY(km_run_read(arguments->operands.items[i], &request->runs[i], error));
+    KM_TRY(km_runs_read(arguments->operands, request->runs, error));
     KM_TRY(km_select_rows(request->runs, arguments->operands.count,
                           km_flag_values(arguments, "where"), error));
     KM_TRY(comparison->by ? km_pair_levels(comparison, request->runs,

@@ -26,8 +26,7 @@ static km_status serve(km_arguments *arguments, km_run *runs, km_error *error)
     if (request.figure_folder && !*request.figure_folder)
         return KM_FAIL(error, KM_ERROR, "--figures needs a folder's name");
     KM_TRY(km_read_threshold(arguments, &request.threshold, error));
-    for (size_t i = 0; i < folders.count; i++)
-        KM_TRY(km_run_read(folders.items[i], &runs[i], error));
+    KM_TRY(km_runs_read(folders, runs, error));
     KM_TRY(km_select_rows(runs, folders.count, request.conditions, error));
     KM_TRY(km_write_report(&request, &outcome, error));
     for (size_t i = 0; i < folders.count; i++)

@@ -198,12 +198,13 @@ static km_status join(km_merging *merging, km_shards shards, km_run *merged, con
 /* A task that died before it began leaves an empty folder, which is a missing shard. */
 km_status km_merge(km_merging *merging, km_strings sources, const char *folder, km_error *error)
 {
-    km_shards shards = {KM_NEW(merging->arena, km_run, sources.count), 0};
-    km_run merged = {0};
-    km_status status = KM_OK;
+    km_strings begun = {0};
     KM_EACH(source, sources)
-        if (status == KM_OK && (!km_exists(*source) || km_run_check_new(*source, error) != KM_OK))
-            status = km_run_read(*source, &shards.items[shards.count++], error);
+        if (!km_exists(*source) || km_run_check_new(*source, error) != KM_OK)
+            KM_APPEND(merging->arena, begun, *source);
+    const km_shards shards = {KM_NEW(merging->arena, km_run, begun.count), begun.count};
+    km_run merged = {0};
+    km_status status = km_runs_read(begun, shards.items, error);
     if (status == KM_OK)
         status = shards.count ? join(merging, shards, &merged, folder, error)
                               : KM_FAIL(error, KM_ERROR, "none of the folders holds a shard");

@@ -7,85 +7,142 @@
 
 #include <math.h>
 
-static const char *const fields[] = {
-    "scope",       "level",      "case_id",       "workload",    "input",          "values",
-    "plugin",      "kernel",     "options",       "precision",   "cache",          "device",
-    "device_id",   "verdict",    "ratio",         "ratio_lo",    "ratio_hi",       "old_time_us",
-    "new_time_us", "old_status", "new_status",    "reason",      "baseline",       "inputs",
-    "won",         "lost",       "setup_verdict", "setup_ratio", "setup_ratio_lo", "setup_ratio_hi",
-    NULL};
+/* In the order of `fields`. A verdict is followed by its ratio and that one's interval. */
+enum {
+    SCOPE,
+    LEVEL,
+    CASE_ID,
+    WORKLOAD,
+    INPUT,
+    VALUES,
+    PLUGIN,
+    KERNEL,
+    OPTIONS,
+    PRECISION,
+    CACHE,
+    DEVICE,
+    DEVICE_ID,
+    VERDICT,
+    OLD_TIME = VERDICT + 4,
+    NEW_TIME,
+    OLD_STATUS,
+    NEW_STATUS,
+    REASON,
+    BASELINE,
+    INPUTS,
+    WON,
+    LOST,
+    SETUP_VERDICT,
+    FIELD_COUNT = SETUP_VERDICT + 4
+};
 
-static json_t *record_of(const km_comparison *comparison, const char *scope, size_t level,
-                         const km_row *row)
+static const char *const fields[FIELD_COUNT] = {
+    "scope",      "level",         "case_id",     "workload",       "input",
+    "values",     "plugin",        "kernel",      "options",        "precision",
+    "cache",      "device",        "device_id",   "verdict",        "ratio",
+    "ratio_lo",   "ratio_hi",      "old_time_us", "new_time_us",    "old_status",
+    "new_status", "reason",        "baseline",    "inputs",         "won",
+    "lost",       "setup_verdict", "setup_ratio", "setup_ratio_lo", "setup_ratio_hi"};
+
+/* A field has a text, a finite number, or neither. Jansson's objects would double the time that a
+ * large comparison takes. */
+struct record {
+    const char *texts[FIELD_COUNT];
+    double numbers[FIELD_COUNT];
+};
+
+static struct record record_of(const km_comparison *comparison, const char *scope, size_t level,
+                               const km_row *row)
 {
-    static const char *const shared[] = {"workload", "plugin", "kernel",    "options", "precision",
-                                         "cache",    "device", "device_id", NULL};
-    json_t *record = json_pack("{ssso}", "scope", scope, "level",
-                               km_json_text(comparison->levels.items[level].new.name));
-    KM_EACH_LISTED(name, shared)
-        km_json_set_text(record, *name, km_row_text(row, km_row_column_named(*name)));
+    struct record record = {{[SCOPE] = scope,
+                             [LEVEL] = comparison->levels.items[level].new.name,
+                             [WORKLOAD] = row->workload,
+                             [PLUGIN] = row->plugin,
+                             [KERNEL] = row->kernel,
+                             [OPTIONS] = row->options,
+                             [PRECISION] = row->precision,
+                             [CACHE] = row->cache,
+                             [DEVICE] = row->device,
+                             [DEVICE_ID] = row->device_id}};
+    for (size_t i = 0; i < FIELD_COUNT; i++)
+        record.numbers[i] = NAN;
     return record;
 }
 
-static void add_changes(json_t *record, const km_change *time, const km_change *setup)
+static void add_change(struct record *record, size_t verdict, const km_change *change)
 {
-    static const char *const names[2][4] = {
-        {"verdict", "ratio", "ratio_lo", "ratio_hi"},
-        {"setup_verdict", "setup_ratio", "setup_ratio_lo", "setup_ratio_hi"}};
-    for (int i = 0; i < 2; i++) {
-        const km_change *change = i ? setup : time;
-        km_json_set_text(record, names[i][0], km_verdict_name(change->verdict));
-        km_json_set_number(record, names[i][1], exp(change->estimate.centre));
-        km_json_set_number(record, names[i][2], exp(change->low));
-        km_json_set_number(record, names[i][3], exp(change->high));
-    }
+    record->texts[verdict] = km_verdict_name(change->verdict);
+    record->numbers[verdict + 1] = exp(change->estimate.centre);
+    record->numbers[verdict + 2] = exp(change->low);
+    record->numbers[verdict + 3] = exp(change->high);
 }
 
-static json_t *group_record(const km_comparison *comparison, const km_group *group)
+static struct record group_record(const km_comparison *comparison, const km_group *group)
 {
-    json_t *record = record_of(comparison, "kernel", group->level, group->example);
-    add_changes(record, &group->time, &group->setup);
-    km_json_set_number(record, "inputs", (double)group->measured);
-    km_json_set_number(record, "won", (double)group->verdicts[KM_FASTER]);
-    km_json_set_number(record, "lost", (double)group->verdicts[KM_SLOWER]);
+    struct record record = record_of(comparison, "kernel", group->level, group->example);
+    add_change(&record, VERDICT, &group->time);
+    add_change(&record, SETUP_VERDICT, &group->setup);
+    record.numbers[INPUTS] = (double)group->measured;
+    record.numbers[WON] = (double)group->verdicts[KM_FASTER];
+    record.numbers[LOST] = (double)group->verdicts[KM_SLOWER];
     return record;
 }
 
-static json_t *pair_record(km_comparison *comparison, const km_pair *pair)
+static struct record pair_record(km_comparison *comparison, const km_pair *pair)
 {
     const km_row *row = km_pair_row(pair);
-    json_t *record = record_of(comparison, "case", pair->level, row);
-    km_json_set_text(record, "case_id", row->case_id);
-    km_json_set_text(record, "input", row->input);
-    km_json_set_text(record, "values", row->values);
-    km_json_set_text(record, "verdict", km_fate_name(pair->fate));
-    if (pair->fate == KM_BOTH_OK)
-        add_changes(record, &pair->time, &pair->setup);
-    km_json_set_number(record, "old_time_us", pair->old ? pair->old->time_us : NAN);
-    km_json_set_number(record, "new_time_us", pair->new ? pair->new->time_us : NAN);
-    km_json_set_text(record, "old_status", pair->old ? km_status_name(pair->old->status) : "");
-    km_json_set_text(record, "new_status", pair->new ? km_status_name(pair->new->status) : "");
-    km_json_set_text(record, "reason", row->reason);
+    struct record record = record_of(comparison, "case", pair->level, row);
+    record.texts[CASE_ID] = row->case_id;
+    record.texts[INPUT] = row->input;
+    record.texts[VALUES] = row->values;
+    record.texts[VERDICT] = km_fate_name(pair->fate);
+    if (pair->fate == KM_BOTH_OK) {
+        add_change(&record, VERDICT, &pair->time);
+        add_change(&record, SETUP_VERDICT, &pair->setup);
+    }
+    record.numbers[OLD_TIME] = pair->old ? pair->old->time_us : NAN;
+    record.numbers[NEW_TIME] = pair->new ? pair->new->time_us : NAN;
+    record.texts[OLD_STATUS] = pair->old ? km_status_name(pair->old->status) : "";
+    record.texts[NEW_STATUS] = pair->new ? km_status_name(pair->new->status) : "";
+    record.texts[REASON] = row->reason;
     if (pair->old && !km_is_gate(comparison))
-        km_json_set_text(record, "baseline", km_row_kernel_label(&comparison->arena, pair->old));
+        record.texts[BASELINE] = km_row_kernel_label(&comparison->arena, pair->old);
     return record;
 }
 
-/* Takes the record. Records are written one by one, since a large run has many. */
-static void write_record(FILE *file, km_style style, json_t *record, bool first)
+static void write_csv_record(FILE *file, const struct record *record)
 {
-    if (style == KM_AS_JSON) {
-        (void)fputs(first ? "\n  " : ",\n  ", file);
-        (void)json_dumpf(record, file, JSON_REAL_PRECISION(9));
+    for (size_t i = 0; i < FIELD_COUNT; i++) {
+        (void)fputs_unlocked(i ? "," : "", file);
+        if (record->texts[i])
+            km_csv_write_text(file, record->texts[i]);
+        km_csv_write_number(file, record->numbers[i]);
     }
-    for (size_t i = 0; style == KM_AS_CSV && fields[i]; i++) {
-        (void)fputs(i ? "," : "", file);
-        km_csv_write_text(file, km_json_get(record, fields[i]));
-        km_csv_write_number(file, km_json_number(record, fields[i], NAN));
+    km_csv_end_record(file);
+}
+
+static void write_json_record(FILE *file, const struct record *record, bool first)
+{
+    (void)fputs_unlocked(first ? "\n  " : ",\n  ", file);
+    for (size_t i = 0; i < FIELD_COUNT; i++) {
+        if (!record->texts[i] && !isfinite(record->numbers[i]))
+            continue;
+        (void)fputs_unlocked(i ? ", " : "{", file);
+        km_json_write_text(file, fields[i]);
+        (void)fputs_unlocked(": ", file);
+        if (record->texts[i])
+            km_json_write_text(file, record->texts[i]);
+        km_csv_write_number(file, record->numbers[i]);
     }
-    if (style == KM_AS_CSV)
-        km_csv_end_record(file);
-    json_decref(record);
+    (void)putc_unlocked('}', file);
+}
+
+static void write_record(FILE *file, km_style style, struct record record, bool first)
+{
+    if (style == KM_AS_JSON)
+        write_json_record(file, &record, first);
+    else
+        write_csv_record(file, &record);
 }
 
 static void write_json_head(const km_comparison *comparison, FILE *file)
@@ -123,7 +180,7 @@ void km_comparison_write(km_comparison *comparison, FILE *file, km_style style, 
     if (style == KM_AS_JSON)
         write_json_head(comparison, file);
     else
-        km_csv_write_record(file, km_strings_of(fields));
+        km_csv_write_record(file, (km_strings){(const char **)fields, FIELD_COUNT});
     size_t written = 0;
     KM_EACH(group, comparison->groups)
         if (group->measured)

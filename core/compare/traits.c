@@ -68,9 +68,10 @@ static void consider(struct search *search, struct trait trait)
 /* A value that nearly all have is the median of the sorted ones. */
 static void consider_text(struct search *search, const char *column)
 {
+    const km_row_column *known = km_row_column_named(column);
     km_strings texts = {0};
     KM_EACH(row, search->slow)
-        KM_APPEND(&search->arena, texts, km_row_text(*row, km_row_column_named(column)));
+        KM_APPEND(&search->arena, texts, km_row_text(*row, known));
     KM_SORT(texts, km_compare_strings);
     if (texts.count && *texts.items[texts.count / 2])
         consider(search, (struct trait){.column = column, .text = texts.items[texts.count / 2]});
@@ -81,8 +82,9 @@ static void consider_number(struct search *search, const char *column)
 {
     double least = INFINITY, greatest = -INFINITY;
     KM_EACH(row, search->slow) {
-        least = fmin(least, km_run_number(search->run, *row, column));
-        greatest = fmax(greatest, km_run_number(search->run, *row, column));
+        const double number = km_run_number(search->run, *row, column);
+        least = fmin(least, number);
+        greatest = fmax(greatest, number);
     }
     if (least < greatest) {
         consider(search, (struct trait){column, NULL, 1, least});

@@ -23,6 +23,8 @@ typedef struct km_run {
 
 /* The caller frees `run`, also after a failure. */
 km_status km_run_read(const char *folder, km_run *run, km_error *error);
+/* The same for several at once, into as many `runs`. The first failure in their order counts. */
+km_status km_runs_read(km_strings folders, km_run *runs, km_error *error);
 /* Reads the rows from the text of a results.csv, which ends in a NUL and is cut up in place. */
 km_status km_run_parse_rows(km_run *run, const char *name, char *text, size_t length,
                             km_error *error);

@@ -4,10 +4,12 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/number.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "results/csv.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { MOST_COLUMNS = 1024 };
 static const size_t most_file_bytes = (size_t)4 << 30;
@@ -34,7 +36,9 @@ static km_status read_header(struct table *table, km_error *error)
     KM_EACH_LISTED(name, required)
         if (!km_contains((km_strings){table->names, table->width}, *name))
             return KM_FAIL(error, KM_BAD_INPUT,
-                           "there is no column '%s'; is this a result of 'kmeter run'?", *name);
+                           "there is no column '%s'; the file must start with the header that "
+                           "'kmeter run' wrote",
+                           *name);
     return KM_OK;
 }
 
@@ -200,4 +204,32 @@ km_status km_run_read(const char *folder, km_run *run, km_error *error)
         return KM_ERROR;
     KM_TRY(read_results(run, error));
     return add_pending(run, path, text, length, error);
+}
+
+struct reading {
+    const char *folder;
+    km_run *run;
+    km_status status;
+    km_error error;
+};
+
+static void read_some(void *context, int64_t begin, int64_t end)
+{
+    struct reading *readings = context;
+    for (struct reading *reading = readings + begin; reading < readings + end; reading++)
+        reading->status = km_run_read(reading->folder, reading->run, &reading->error);
+}
+
+km_status km_runs_read(km_strings folders, km_run *runs, km_error *error)
+{
+    struct reading *readings = km_alloc(folders.count, sizeof *readings);
+    km_status status = KM_OK;
+    for (size_t i = 0; i < folders.count; i++)
+        readings[i] = (struct reading){folders.items[i], &runs[i], KM_OK, KM_NO_ERROR};
+    km_parallel_for((int64_t)folders.count, 1, read_some, readings);
+    for (size_t i = 0; i < folders.count && status == KM_OK; i++)
+        if ((status = readings[i].status) != KM_OK)
+            *error = readings[i].error;
+    free(readings);
+    return status;
 }

@@ -133,11 +133,14 @@ Test(runs, every_format_has_the_figures_and_keeps_names_as_text)
     pace(run, NULL, "k2", 130, 0.01);
     expect_in(compare_with(run, 1, "--format markdown").out, "| \\<b\\>\\$(x) \\`y\\` |");
     expect_in(compare_with(run, 1, "--format csv").out, ",slower,1.3,");
+    const char *reason = run->rows.items->reason = "a \"b\" \\ \n\u00df";
     json_t *json = json_loads(compare_with(run, 1, "--format json").out, 0, NULL);
     cr_expect(json_is_true(json_object_get(json, "fails")) &&
               json_array_size(json_object_get(json, "cases")) == 12);
     cr_expect_float_eq(
         km_json_number(json_array_get(json_object_get(json, "kernels"), 1), "ratio", 0), 1.3, 1e-6);
+    cr_expect_str_eq(km_json_get(json_array_get(json_object_get(json, "cases"), 0), "reason"),
+                     reason);
     json_decref(json);
 }
 
