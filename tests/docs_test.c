@@ -102,6 +102,7 @@ Test(docs, every_link_leads_somewhere)
 
 static void run_example(const char *language, const char *probe, const char *command)
 {
+    skip_if_sanitized("the example runs nothing of ours");
     if (shell("%s", probe).status)
         cr_skip_test("'%s' fails here", probe);
     shell_giving(0,

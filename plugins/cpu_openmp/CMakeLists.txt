@@ -22,8 +22,8 @@ foreach(isa IN LISTS isas)
         target_compile_definitions(bodies_${variant} PRIVATE KM_VARIANT=${variant} KM_ISA_${isa}
                                    KM_VALUE_BYTES=${bytes})
         target_compile_options(bodies_${variant} PRIVATE ${${isa}_flags} -fno-math-errno)
-        if(KMETER_SANITIZE) # UBSan takes minutes over this much inlining
-            target_compile_options(bodies_${variant} PRIVATE -fno-sanitize=undefined)
+        if(KMETER_SANITIZE) # UBSan takes minutes over the inlining of an optimized build
+            target_compile_options(bodies_${variant} PRIVATE -O0)
         endif()
         target_link_libraries(bodies_${variant} PRIVATE kmeter_cpu)
         target_link_libraries(cpu_openmp PRIVATE bodies_${variant})

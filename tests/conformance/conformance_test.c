@@ -3,22 +3,21 @@
 
 SUITE(conformance);
 
-/* The sanitizers are slow, so under them the SpMV kernels get three inputs with a bit of
- * everything. */
-#ifdef __SANITIZE_ADDRESS__
-static const char fewer_inputs[] = "-k '*/[!fnst]*' -k '*/s[!t]*' --set "
-                                   "'inputs=[\"ragged:rows=301,cols=70000,per_row=5,empty=20,long_"
-                                   "rows=2,long=2100\", \"fem:n=3\", \"stencil7:n=5\"]'";
-#else
-static const char fewer_inputs[] = "";
-#endif
-
-/* FFTW's search takes long, and finds nothing of ours in a second precision. */
+/* The sanitizers are slow, so under them a few inputs with a bit of everything must do. FFTW's
+ * search takes long, and finds nothing of ours in a second precision. */
 static const char *narrowing_for(const char *name)
 {
     if (km_equal(name, "fftw_fft"))
         return "--set experiments.2.precision=f32 --set experiments.2.kernels.threads=2";
-    return strstr(name, "_spmv") || km_equal(name, "cpu_openmp") ? fewer_inputs : "";
+    if (!SANITIZED)
+        return "";
+    if (km_equal(name, "opencl_nbody"))
+        return "-k naive -k tuned --set inputs=nbody:bodies=257";
+    if (km_equal(name, "opencl_memory"))
+        return "-k '*/[mp]*' --set inputs=transfer:bytes=4099";
+    return "-k '*/[!fnst]*' -k '*/s[!t]*' --set "
+           "'inputs=[\"ragged:rows=301,cols=70000,per_row=5,empty=20,long_rows=2,long=2100\", "
+           "\"fem:n=3\", \"stencil7:n=5\"]'";
 }
 
 static void check(const char *name)

@@ -7,9 +7,7 @@ SUITE(starter);
 
 static void start(const char *api)
 {
-#ifdef __SANITIZE_ADDRESS__
-    cr_skip_test("the install is the same without the sanitizers");
-#endif
+    skip_if_sanitized("the install is the same without the sanitizers");
     if (!km_equal(api, "c") && !km_exists(km_format(&arena, BUILD_DIR "/plugins/%s_spmv.so", api)))
         cr_skip_test("%s is not installed", api);
     shell_giving(0,
@@ -46,9 +44,7 @@ Test(starter, the_c_plugin_passes_and_a_slip_in_it_is_saved)
 
 Test(starter, a_build_folder_serves_as_well_as_an_install)
 {
-#ifdef __SANITIZE_ADDRESS__
-    cr_skip_test("the package is the same without the sanitizers");
-#endif
+    skip_if_sanitized("the package is the same without the sanitizers");
     shell_giving(0, "kmeter plugin new test && cmake -S test -B test/build && "
                     "cmake --build test/build");
     expect_in(km_file_text(&arena, "test/build/CMakeCache.txt"), "kmeter_DIR:PATH=" BUILD_DIR "\n");

@@ -83,7 +83,7 @@ static void copy(const struct state *state)
     const uint64_t bytes = state->task->problem->input_bytes;
     for (uint64_t i = 0; i < bytes - slips(state, "one_byte_less"); i++)
         ((volatile char *)state->output)[i] =
-            ((const char *)state->input)[slips(state, "half_twice") ? i % ((bytes + 1) / 2) : i];
+            ((const char *)state->input)[slips(state, "half_twice") ? i % (bytes / 2 + 1) : i];
 }
 
 static void transform(const struct state *state)

@@ -142,9 +142,7 @@ Test(report, without_gnuplot_the_page_has_its_tables_and_says_why)
 /* The page's policy turns any request into a console message. */
 Test(report, a_browser_sorts_and_filters_without_an_error_or_a_request)
 {
-#ifdef __SANITIZE_ADDRESS__
-    cr_skip_test("the page is the same without the sanitizers");
-#endif
+    skip_if_sanitized("the page is the same without the sanitizers");
     if (shell("command -v chromium").status)
         cr_skip_test("chromium is not installed");
     awkward_run("r");

@@ -69,8 +69,9 @@ Test(repro, confirm_does_not_guess_a_hidden_variable)
     km_run *run = paced_run("run", "environments: {old: {}, new: {env: {PACED_KEY: 1}}}");
     pace(run, "new", "k1", 110, 0.4);
     save_run(run, "r");
-    expect_in(shell("kmeter compare r --by environment --confirm -o again").out,
-              "the value of PACED_KEY was not recorded");
+    expect_in(
+        shell("kmeter compare r --by environment --where input=dense:n=3 --confirm -o again").out,
+        "the value of PACED_KEY was not recorded");
 }
 
 Test(repro, scrubbing_takes_homes_and_passwords_and_leaves_other_paths)

@@ -11,8 +11,10 @@ SUITE(resume);
 
 Test(resume, kills_and_full_disks_lose_and_double_nothing)
 {
-    expect_in(shell_giving(0, "KMETER='" BUILD_DIR "/kmeter' KMETER_PLUGIN_PATH='" TEST_PLUGIN(
-                                  "paced") "' '" SOURCE_DIR "/scripts/torture' 6 4")
+    expect_in(shell_giving(0,
+                           "KMETER='" BUILD_DIR "/kmeter' KMETER_PLUGIN_PATH='" TEST_PLUGIN(
+                               "paced") "' '" SOURCE_DIR "/scripts/torture' %s",
+                           SANITIZED ? "2 2" : "6 4")
                   .err,
               "no case lost");
 }

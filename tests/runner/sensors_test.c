@@ -48,9 +48,7 @@ Test(sensors, rapl_adds_the_packages_and_not_their_parts)
 
 Test(sensors, a_devices_limits_are_measured_once_and_give_every_case_its_share)
 {
-#ifdef __SANITIZE_ADDRESS__
-    cr_skip_test("the sanitizers make the calibration too slow");
-#endif
+    skip_if_sanitized("the sanitizers make the calibration too slow");
     const char *command = "KMETER_PLUGIN_PATH='" TEST_PLUGIN(
         "paced") "' kmeter run dense:n=30 -k paced/k1 -o r --resume" BRIEFLY " --set roofline=true";
     shell_giving(0, "%s", command);

@@ -19,6 +19,17 @@
 #define expect_not_in(text, part) cr_expect(!strstr(text, part), "'%s' is in:\n%s", part, text)
 #define assert_ok(call) cr_assert_eq(call, KM_OK, "%s", error.message)
 
+#ifdef __SANITIZE_ADDRESS__
+enum { SANITIZED = 1 };
+#else
+enum { SANITIZED = 0 };
+#endif
+#define skip_if_sanitized(reason)                                                                  \
+    do {                                                                                           \
+        if (SANITIZED)                                                                             \
+            cr_skip_test(reason);                                                                  \
+    } while (0)
+
 /* These last as long as the test. */
 extern km_arena arena;
 extern km_error error;

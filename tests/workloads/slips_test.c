@@ -34,9 +34,7 @@ Test(slips, nbody_catches_each)
 
 Test(slips, one_pair_of_36_million_is_found_by_a_probe_in_f32)
 {
-#ifdef __SANITIZE_ADDRESS__
-    cr_skip_test("the sanitizers make so many pairs too slow");
-#endif
+    skip_if_sanitized("the sanitizers make so many pairs too slow");
     shell_giving(1, "KMETER_PLUGIN_PATH='" TEST_PLUGIN(
                         "slips") "' kmeter run nbody:bodies=6000 --set precision=f32 -k "
                                  "slips/one_pair_less -o r" BRIEFLY);
