@@ -30,10 +30,11 @@ install_packages() {
     say "installing ${missing[*]}"
     ((EUID == 0)) || as_root=(sudo)
     {
-        "${as_root[@]}" apt-get update -qq &&
+        flock 9 && # apt refuses to run beside itself
+            "${as_root[@]}" apt-get update -qq &&
             "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
                 apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
-    } || say "could not install them; going on without (the README says how to build without root)"
+    } 9<"$root/scripts/common.sh" || say "could not install them; going on without (the README says how to build without root)"
 }
 
 # build FOLDER [CMAKE-OPTION...]: shows the output only if something fails.
