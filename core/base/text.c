@@ -95,6 +95,14 @@ bool km_names_kernel(const char *pattern, const char *plugin, const char *kernel
                                 : km_matches(pattern, plugin) || km_matches(pattern, kernel);
 }
 
+bool km_selects_kernel(km_strings patterns, const char *plugin, const char *kernel)
+{
+    KM_EACH(pattern, patterns)
+        if (km_names_kernel(*pattern, plugin, kernel))
+            return true;
+    return !patterns.count;
+}
+
 bool km_is_pattern(const char *text)
 {
     return strpbrk(text, "*?[") != NULL;

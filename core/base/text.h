@@ -25,6 +25,8 @@ bool km_ends_with(const char *text, const char *suffix);
 bool km_matches(const char *pattern, const char *text);
 /* Whether such a pattern matches PLUGIN/KERNEL, or without a slash either of the two. */
 bool km_names_kernel(const char *pattern, const char *plugin, const char *kernel);
+/* Whether any of the patterns names it, or there are none. */
+bool km_selects_kernel(km_strings patterns, const char *plugin, const char *kernel);
 bool km_is_pattern(const char *text);
 /* Letters, digits, '_', '-' and '.', and not empty. */
 bool km_is_name(const char *text);

@@ -32,14 +32,6 @@ static void put_word(struct suite *suite, km_node *map, const char *key, const c
     put(suite, map, key, km_scalar(suite->arena, word, suite->place));
 }
 
-static bool is_asked_for(const struct suite *suite, const km_kernel *kernel)
-{
-    KM_EACH(pattern, suite->request->kernels)
-        if (km_names_kernel(*pattern, suite->plugin->name, kernel->name))
-            return true;
-    return !suite->request->kernels.count;
-}
-
 static const km_node *kernel_item(struct suite *suite, const km_kernel *kernel, bool every_option)
 {
     km_node *item = km_node_new(suite->arena, KM_MAP_NODE, suite->place);
@@ -114,7 +106,7 @@ static km_status write_config(struct suite *suite, const km_node **root, km_erro
     KM_TRY(find_plugin(suite, path, error));
     suite->experiments = km_node_new(suite->arena, KM_LIST_NODE, suite->place);
     KM_EACH_LISTED(kernel, suite->plugin->declared->kernels)
-        if (is_asked_for(suite, *kernel))
+        if (km_selects_kernel(suite->request->kernels, suite->plugin->name, (*kernel)->name))
             KM_TRY(add_kernel(suite, *kernel, error));
     if (!suite->experiments->items.count)
         return KM_FAIL(error, KM_ERROR, "%s has no kernel to check", suite->plugin->name);

@@ -20,17 +20,10 @@ static const char *const harmless[] = {"kmeter *",
                                        NULL};
 static const char *const absent = "(none)";
 
-static bool allows(km_strings patterns, const char *plugin, const char *kernel)
-{
-    KM_EACH(pattern, patterns)
-        if (km_names_kernel(*pattern, plugin, kernel))
-            return true;
-    return !patterns.count;
-}
-
 bool km_is_to_be_measured(const km_manner *manner, const char *plugin, const char *kernel)
 {
-    return allows(manner->rerun, plugin, kernel) && allows(manner->only, plugin, kernel);
+    return km_selects_kernel(manner->rerun, plugin, kernel) &&
+           km_selects_kernel(manner->only, plugin, kernel);
 }
 
 /* Whether any of the plugin's planned kernels is measured again, or else whether any is not. */
