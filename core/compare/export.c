@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-/* In the order of `fields`. A verdict is followed by its ratio and that one's interval. */
+/* In the order of the columns. A verdict is followed by its ratio and that one's interval. */
 enum {
     SCOPE,
     LEVEL,
@@ -37,12 +37,37 @@ enum {
 };
 
 static const char *const fields[FIELD_COUNT] = {
-    "scope",      "level",         "case_id",     "workload",       "input",
-    "values",     "plugin",        "kernel",      "options",        "precision",
-    "cache",      "device",        "device_id",   "verdict",        "ratio",
-    "ratio_lo",   "ratio_hi",      "old_time_us", "new_time_us",    "old_status",
-    "new_status", "reason",        "baseline",    "inputs",         "won",
-    "lost",       "setup_verdict", "setup_ratio", "setup_ratio_lo", "setup_ratio_hi"};
+    [SCOPE] = "scope",
+    [LEVEL] = "level",
+    [CASE_ID] = "case_id",
+    [WORKLOAD] = "workload",
+    [INPUT] = "input",
+    [VALUES] = "values",
+    [PLUGIN] = "plugin",
+    [KERNEL] = "kernel",
+    [OPTIONS] = "options",
+    [PRECISION] = "precision",
+    [CACHE] = "cache",
+    [DEVICE] = "device",
+    [DEVICE_ID] = "device_id",
+    [VERDICT] = "verdict",
+    "ratio",
+    "ratio_lo",
+    "ratio_hi",
+    [OLD_TIME] = "old_time_us",
+    [NEW_TIME] = "new_time_us",
+    [OLD_STATUS] = "old_status",
+    [NEW_STATUS] = "new_status",
+    [REASON] = "reason",
+    [BASELINE] = "baseline",
+    [INPUTS] = "inputs",
+    [WON] = "won",
+    [LOST] = "lost",
+    [SETUP_VERDICT] = "setup_verdict",
+    "setup_ratio",
+    "setup_ratio_lo",
+    "setup_ratio_hi",
+};
 
 /* A field has a text, a finite number, or neither. Jansson's objects would double the time that a
  * large comparison takes. */
