@@ -58,7 +58,10 @@ Test(cache, an_unwritable_cache_is_one_warning)
                         "KMETER_CACHE=2.mtx/no kmeter run ?.mtx -k cpu_openmp/csr -o r" BRIEFLY);
     expect_in(result.err, "not cached");
     expect_not_in(strstr(result.err, "not cached") + 1, "not cached");
-    cr_expect_eq(read_run("r")->rows.items->status, KM_OK);
+    const km_row *row = read_run("r")->rows.items;
+    cr_expect_eq(row->status, KM_OK);
+    if (!km_equal(row->flags, "busy_host")) /* other tests run meanwhile */
+        cr_expect_str_eq(row->flags, "");
 }
 
 Test(cache, clearing_removes_only_what_kmeter_put_there)
