@@ -16,27 +16,12 @@ foreach(flaw wrong_abi newer_minor crashes_on_load no_vtable no_symbol no_device
 endforeach()
 set_target_properties(toy toy_guest PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 target_compile_options(toy PRIVATE -Wpedantic)
-test_plugin(frozen toy.c)
-target_include_directories(frozen BEFORE PRIVATE abi/1.0)
-foreach(headers today frozen)
-    add_library(layout_${headers} OBJECT abi/layout.c)
-    target_compile_definitions(layout_${headers} PRIVATE LAYOUT=layout_${headers})
-endforeach()
-target_link_libraries(layout_today PRIVATE kmeter_headers)
-target_include_directories(layout_frozen PRIVATE abi/1.0)
-
-# Compiled here only so that it is checked and linted with the rest.
-add_library(templates OBJECT ../templates/host.c ../templates/device.c)
-target_link_libraries(templates PRIVATE kmeter_support)
-kmeter_describe_build(templates "")
-
-add_library(headers_as_cpp OBJECT plugins/headers.cpp)
-target_link_libraries(headers_as_cpp PRIVATE kmeter_headers)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.c support/*.c)
 add_executable(kmeter_tests ${sources})
 target_include_directories(kmeter_tests PRIVATE support)
-target_link_libraries(kmeter_tests PRIVATE kmeter_core layout_today layout_frozen PkgConfig::criterion)
+target_link_libraries(kmeter_tests PRIVATE kmeter_core PkgConfig::criterion)
 target_compile_options(kmeter_tests PRIVATE -O0)
 target_compile_definitions(kmeter_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            BUILD_DIR="${PROJECT_BINARY_DIR}")
+include(Sdk.cmake)

@@ -1,22 +1,34 @@
-/* The promise to plugins of ABI 1.0, whose headers are frozen under 1.0/. */
-#include "sandbox.h"
+/* Today's headers agree with the frozen copies of ABI 1.0 and 1.1. */
+#include <criterion/criterion.h>
+#include <kmeter/sensors.h>
 
-SUITE(abi);
+extern const size_t layout_today[], layout_1_0[], layout_1_1[];
+uint64_t random_digest_today(uint64_t seed), random_digest_1_1(uint64_t seed);
 
-extern const size_t layout_today[], layout_frozen[];
-
-Test(abi, every_member_of_1_0_is_where_it_was)
+/* Returns how many entries were compared. */
+static size_t expect_layout_kept(const size_t *frozen)
 {
     size_t count = 0;
-    for (; layout_frozen[count] != SIZE_MAX; count++)
-        cr_expect_eq(layout_today[count], layout_frozen[count], "entry %zu", count);
-    cr_expect_gt(count, 200);
+    for (; frozen[count] != SIZE_MAX; count++)
+        cr_expect_eq(layout_today[count], frozen[count], "entry %zu", count);
+    return count;
 }
 
-Test(abi, a_plugin_and_its_workload_built_for_1_0_still_pass)
+Test(abi, every_member_and_constant_of_1_0_is_unchanged)
 {
-    expect_in(shell_giving(0, "kmeter plugin check '" TEST_PLUGIN("frozen") "/frozen.so'").err,
-              "built for ABI 1.0");
-    shell_giving(0, "KMETER_PLUGIN_PATH='" TEST_PLUGIN(
-                        "frozen") "' kmeter run scan:count=9 -o r" BRIEFLY " && kmeter report r");
+    cr_expect_gt(expect_layout_kept(layout_1_0), 200);
+}
+
+Test(abi, every_member_and_constant_of_1_1_is_unchanged)
+{
+    cr_expect_gt(expect_layout_kept(layout_1_1), 300);
+    cr_expect_str_eq(KM_SENSORS, "kmeter.sensors/1");
+}
+
+Test(abi, every_seed_gives_the_random_numbers_of_1_1)
+{
+    uint64_t seed = 0;
+    while (seed < 100000 && random_digest_today(seed) == random_digest_1_1(seed))
+        seed++;
+    cr_expect_eq(seed, 100000, "seed %d gives other numbers", (int)seed);
 }

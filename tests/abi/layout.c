@@ -1,8 +1,21 @@
-/* Where each member of ABI 1.0 lies. This is compiled against today's headers, and against 1.0/. */
+/* The offset and size of every member of the ABI, and its constants, oldest first. This is compiled
+ * against today's headers and against each frozen copy. */
 #include <kmeter/plugin.h>
 #include <kmeter/spmv.h>
 #include <kmeter/stream.h>
 #include <kmeter/workload.h>
+
+#if KM_ABI_MINOR >= 1
+#include <kmeter/checking.h>
+#include <kmeter/fma.h>
+#include <kmeter/launch.h>
+#include <kmeter/nbody.h>
+#include <kmeter/random.h>
+#include <kmeter/sensors.h>
+#include <kmeter/transfer.h>
+
+#include <fft.h>
+#endif
 
 #define AT(type, member) offsetof(km_##type, member), sizeof(__typeof__(((km_##type *)0)->member))
 #define AT2(type, a, b) AT(type, a), AT(type, b)
@@ -63,5 +76,60 @@ const size_t LAYOUT[] = {
     KM_STREAM_DOT,
     KM_SPMV_VERSION,
     KM_STREAM_VERSION,
+    KM_OK,
+    KM_ERROR,
+    KM_UNSUPPORTED,
+    KM_UNAVAILABLE,
+    KM_OUT_OF_MEMORY,
+    KM_BAD_INPUT,
+    KM_WRONG,
+    KM_CRASHED,
+    KM_INTEGER,
+    KM_REAL,
+    KM_CHOICE,
+    KM_INPUT,
+    KM_STREAM_COPY,
+    KM_STREAM_SCALE,
+    KM_STREAM_ADD,
+    KM_STREAM_TRIAD,
+    KM_TRAIT,
+    KM_TRIAL_WARM_UP,
+    KM_TRIAL_TIMED,
+    KM_CALIBRATES_NOTHING,
+    KM_CALIBRATES_BANDWIDTH,
+    sizeof(km_error),
+#if KM_ABI_MINOR >= 1
+    AT4(precision, name, bytes, roundoff, smallest),
+    AT(precision, largest),
+    AT2(expected, value, bound),
+    AT4(tally, worst_ratio, wrong, first_wrong, got),
+    AT(tally, expected),
+    AT4(fft, size, value_bytes, points, batch),
+    AT4(fma, size, value_bytes, chains, steps),
+    AT2(launch, size, mode),
+    AT4(nbody, size, value_bytes, bodies, field),
+    AT2(nbody, step, softening),
+    AT(random, state),
+    AT2(sensors, size, ailments),
+    AT(sensors, energy),
+    AT2(transfer, size, direction),
+    AT(transfer, bytes),
+    AT2(workload, speed_column, size_column),
+    AT(workload, counting),
+    KM_ROUND_TRIP,
+    KM_QUEUED,
+    KM_POWER_LIMITED,
+    KM_TOO_HOT,
+    KM_LOW_CLOCK,
+    KM_SHARED,
+    KM_TO_DEVICE,
+    KM_FROM_DEVICE,
+    KM_BOTH_WAYS,
+    KM_FFT_VERSION,
+    KM_FMA_VERSION,
+    KM_LAUNCH_VERSION,
+    KM_NBODY_VERSION,
+    KM_TRANSFER_VERSION,
+#endif
     SIZE_MAX,
 };

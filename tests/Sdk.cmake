@@ -1,0 +1,28 @@
+# Build rules for the tests of sdk/: the frozen ABIs, the headers, the templates and the kit.
+
+# Plugins that see only a frozen copy of the headers.
+test_plugin(frozen toy.c)
+target_include_directories(frozen BEFORE PRIVATE abi/1.0)
+test_plugin(frozen_1_1 ../abi/1.1/plugin.c)
+target_include_directories(frozen_1_1 BEFORE PRIVATE abi/1.1)
+
+# abi_probe(NAME SOURCES file... INCLUDES folder...) compiles probes against one set of headers.
+function(abi_probe name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;INCLUDES")
+    add_library(abi_${name} OBJECT ${arg_SOURCES})
+    target_include_directories(abi_${name} PRIVATE ${arg_INCLUDES})
+    target_compile_definitions(abi_${name} PRIVATE LAYOUT=layout_${name}
+                               RANDOM_DIGEST=random_digest_${name})
+    target_link_libraries(kmeter_tests PRIVATE abi_${name})
+endfunction()
+abi_probe(1_0 SOURCES abi/layout.c INCLUDES abi/1.0)
+abi_probe(1_1 SOURCES abi/layout.c abi/random.c INCLUDES abi/1.1 abi/1.1/kmeter)
+abi_probe(today SOURCES abi/layout.c abi/random.c INCLUDES "${KMETER_INCLUDE_DIR}" ../plugins/fft)
+
+# Compiled here only so that they are checked and linted with the rest.
+add_library(templates OBJECT ../templates/host.c ../templates/device.c)
+target_link_libraries(templates PRIVATE kmeter_support)
+kmeter_describe_build(templates "")
+
+add_library(headers_as_cpp OBJECT plugins/headers.cpp)
+target_link_libraries(headers_as_cpp PRIVATE kmeter_headers)
