@@ -24,7 +24,7 @@ install(FILES "${staged}/kmeterConfig.cmake" "${PROJECT_BINARY_DIR}/kmeterConfig
               cmake/kit/AddPlugin.cmake cmake/kit/Devices.cmake cmake/kit/Embed.cmake
         DESTINATION "${package_folder}")
 install(FILES "${staged}/kmeter.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
-install(DIRECTORY core/include/kmeter TYPE INCLUDE)
+install(DIRECTORY sdk/include/kmeter TYPE INCLUDE)
 install(DIRECTORY plugins/common/ DESTINATION "${CMAKE_INSTALL_DATADIR}/kmeter/kit")
 install(DIRECTORY configs DESTINATION "${CMAKE_INSTALL_DATADIR}/kmeter")
 install(DIRECTORY docs TYPE DOC)

@@ -4,7 +4,7 @@ if(POLICY CMP0174) # MISSING may be empty
 endif()
 set(KMETER_PLUGIN_DIR "${CMAKE_INSTALL_LIBDIR}/kmeter/plugins")
 
-set(KMETER_INCLUDE_DIR "${PROJECT_SOURCE_DIR}/core/include")
+set(KMETER_INCLUDE_DIR "${PROJECT_SOURCE_DIR}/sdk/include")
 set(KMETER_KIT_DIR "${PROJECT_SOURCE_DIR}/plugins/common")
 include(kit/AddPlugin)
 

@@ -17,7 +17,7 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 list(REMOVE_ITEM sources ${cli_sources})
 
 add_library(kmeter_core STATIC ${sources} "${version_source}")
-file(GLOB templates CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/templates/*")
+file(GLOB templates CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/sdk/templates/*")
 kmeter_embed(kmeter_core km_template_text ${templates})
 kmeter_embed(kmeter_core km_page_text "${CMAKE_CURRENT_SOURCE_DIR}/report/style.css"
              "${CMAKE_CURRENT_SOURCE_DIR}/report/script.js")

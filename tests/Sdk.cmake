@@ -20,7 +20,7 @@ abi_probe(1_1 SOURCES abi/layout.c abi/random.c INCLUDES abi/1.1 abi/1.1/kmeter)
 abi_probe(today SOURCES abi/layout.c abi/random.c INCLUDES "${KMETER_INCLUDE_DIR}" ../plugins/fft)
 
 # Compiled here only so that they are checked and linted with the rest.
-add_library(templates OBJECT ../templates/host.c ../templates/device.c)
+add_library(templates OBJECT ../sdk/templates/host.c ../sdk/templates/device.c)
 target_link_libraries(templates PRIVATE kmeter_support)
 kmeter_describe_build(templates "")
 
