@@ -4,6 +4,7 @@
 #include <kmeter/launch.h>
 #include <kmeter/nbody.h>
 #include <kmeter/plugin.h>
+#include <kmeter/precision.h>
 #include <kmeter/random.h>
 #include <kmeter/sensors.h>
 #include <kmeter/spmv.h>

@@ -1,55 +1,23 @@
-/* For workloads: the floating-point formats, and holding an output against its bounds. */
+/* For workloads: compares an output with its reference, within error bounds. */
 #ifndef KMETER_CHECKING_H
 #define KMETER_CHECKING_H
 
 #include "base.h"
+#include "precision.h"
 
-#include <float.h>
 #include <math.h>
 
-typedef struct km_precision {
-    const char *name;
-    uint32_t bytes;
-    double roundoff; /* half the distance from 1 to the next number */
-    double smallest; /* normal number */
-    double largest;
-} km_precision;
-
-/* For km_workload.precisions, in C. */
-#define KM_REAL_PRECISIONS ((const char *const[]){"f64", "f32", NULL})
-
-/* The name must be one of those. */
-static inline const km_precision *km_precision_named(const char *name)
-{
-    static const km_precision f32 = {"f32", sizeof(float), FLT_EPSILON / 2, FLT_MIN, FLT_MAX};
-    static const km_precision f64 = {"f64", sizeof(double), DBL_EPSILON / 2, DBL_MIN, DBL_MAX};
-    return strcmp(name, f32.name) == 0 ? &f32 : &f64;
-}
-
-static inline double km_load(const km_precision *precision, const void *array, int64_t index)
-{
-    return precision->bytes == 4 ? ((const float *)array)[index] : ((const double *)array)[index];
-}
-
-static inline void km_put(const km_precision *precision, void *array, int64_t index, double value)
-{
-    if (precision->bytes == 4)
-        ((float *)array)[index] = (float)value;
-    else
-        ((double *)array)[index] = value;
-}
-
-/* A result, and how far from it rounding can take a kernel. */
+/* A reference value, and the largest error that rounding can explain. */
 typedef struct km_expected {
     double value, bound;
 } km_expected;
 
 /* Collects the comparisons of one output. Starts zeroed. */
 typedef struct km_tally {
-    double worst_ratio;
-    int64_t wrong, first_wrong;
-    double got;           /* by the first wrong one */
-    km_expected expected; /* of the first wrong one */
+    double worst_ratio;         /* the largest error, as a share of its bound */
+    int64_t wrong, first_wrong; /* how many are wrong, and the index of the first */
+    double got;                 /* the first wrong value */
+    km_expected expected;       /* what that should have been */
 } km_tally;
 
 static inline void km_tally_add(km_tally *tally, int64_t index, double got, km_expected expected)

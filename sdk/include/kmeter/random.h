@@ -26,11 +26,13 @@ static inline km_random km_random_at(uint64_t seed, uint64_t index)
     return random;
 }
 
-/* From 0 up to `limit`, which is left out and is at most 2^32. */
+/* In [0, limit), for a `limit` of at most 2^32. */
 static inline uint32_t km_random_below(km_random *random, uint64_t limit)
 {
-    __extension__ typedef unsigned __int128 wide;
-    return (uint32_t)((wide)km_random_next(random) * limit >> 64);
+    /* bits * limit / 2^64, in halves so that no product passes 64 bits. */
+    const uint64_t bits = km_random_next(random);
+    const uint64_t high = (bits >> 32) * limit, low = (bits & UINT32_MAX) * limit;
+    return (uint32_t)((high + (low >> 32)) >> 32);
 }
 
 /* In [0, 1). */

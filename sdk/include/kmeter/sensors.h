@@ -7,7 +7,8 @@
 
 #define KM_SENSORS "kmeter.sensors/1"
 
-/* What ails a device right after a case was timed. */
+/* The bits that `ailments` returns: what may be slowing the device, right after a case was timed.
+ */
 enum {
     KM_POWER_LIMITED = 1, /* its power limit holds the clock down */
     KM_TOO_HOT = 2,       /* its temperature does, or is about to */
