@@ -5,7 +5,7 @@
 
 SUITE(folder);
 
-#define VERSION_1 SOURCE_DIR "/tests/results/version-1"
+#define VERSION_1 SOURCE_DIR "/tests/released/1.0.0/failures"
 
 Test(folder, version_1_opens_whole)
 {
