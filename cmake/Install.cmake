@@ -25,7 +25,7 @@ install(FILES "${staged}/kmeterConfig.cmake" "${PROJECT_BINARY_DIR}/kmeterConfig
         DESTINATION "${package_folder}")
 install(FILES "${staged}/kmeter.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 install(DIRECTORY sdk/include/kmeter TYPE INCLUDE)
-install(DIRECTORY plugins/common/ DESTINATION "${CMAKE_INSTALL_DATADIR}/kmeter/kit")
+install(DIRECTORY sdk/kit/ DESTINATION "${CMAKE_INSTALL_DATADIR}/kmeter/kit")
 install(DIRECTORY configs DESTINATION "${CMAKE_INSTALL_DATADIR}/kmeter")
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md LICENSE TYPE DOC)

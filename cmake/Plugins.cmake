@@ -5,15 +5,36 @@ endif()
 set(KMETER_PLUGIN_DIR "${CMAKE_INSTALL_LIBDIR}/kmeter/plugins")
 
 set(KMETER_INCLUDE_DIR "${PROJECT_SOURCE_DIR}/sdk/include")
-set(KMETER_KIT_DIR "${PROJECT_SOURCE_DIR}/plugins/common")
+set(KMETER_KIT_DIR "${PROJECT_SOURCE_DIR}/sdk/kit")
 include(kit/AddPlugin)
 
+# Adds the folder kernels/WORKLOAD to the caller's arg_* lists. Of its files,
+#   common.cl             is device code that is put before every other file,
+#   *.cl, *.cuh, *.comp   are kernels for CUDA and OpenCL, for CUDA alone, and for GLSL,
+#   cuda.c, opencl.c      are host code for that API alone.
+macro(kmeter_take_own_kernels workload)
+    set(folder "${PROJECT_SOURCE_DIR}/kernels/${workload}")
+    set(patterns_cuda "${folder}/*.cl" "${folder}/*.cuh")
+    set(patterns_opencl "${folder}/*.cl")
+    set(patterns_glsl "${folder}/*.comp")
+    file(GLOB files CONFIGURE_DEPENDS ${patterns_${arg_API}})
+    if("${folder}/common.cl" IN_LIST files)
+        list(REMOVE_ITEM files "${folder}/common.cl")
+        list(APPEND arg_KERNEL_HEADERS "${folder}/common.cl")
+    endif()
+    file(GLOB host_files CONFIGURE_DEPENDS "${folder}/${arg_API}.c")
+    list(APPEND arg_KERNELS ${files})
+    list(APPEND arg_SOURCES ${host_files})
+    list(APPEND arg_LIBRARIES kernels_${workload})
+endmacro()
+
 # kmeter_plugin(NAME DEVICE kind WORKLOADS workload=kernel,kernel... [MISSING reason]
-#               the arguments of kmeter_add_plugin...)
-# A plugin with a reason is not built. Either way it enters the list of shipped plugins, from which
-# its cases get `unavailable` rows where it does not load.
+#               [OWN_KERNELS workload...] the arguments of kmeter_add_plugin...)
+# A plugin with a MISSING reason is not built. Either way it enters the list of shipped plugins, so
+# that its cases get `unavailable` rows where it does not load.
 function(kmeter_plugin name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "DEVICE;MISSING" "WORKLOADS;SOURCES;API;KERNELS;LIBRARIES")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "DEVICE;MISSING;API"
+        "WORKLOADS;OWN_KERNELS;SOURCES;KERNELS;KERNEL_HEADERS;PRECISIONS;LIBRARIES")
     set(kernels "")
     foreach(entry IN LISTS arg_WORKLOADS)
         string(REGEX MATCHALL "[^=,]+" names "${entry}")
@@ -29,8 +50,12 @@ function(kmeter_plugin name)
         file(REMOVE "${PROJECT_BINARY_DIR}/plugins/${name}.so")
         return()
     endif()
+    foreach(workload IN LISTS arg_OWN_KERNELS)
+        kmeter_take_own_kernels(${workload})
+    endforeach()
     kmeter_add_plugin(${name} FOLDER "${PROJECT_BINARY_DIR}/plugins" SOURCES ${arg_SOURCES}
-                      API ${arg_API} KERNELS ${arg_KERNELS} LIBRARIES ${arg_LIBRARIES})
+                      API ${arg_API} KERNELS ${arg_KERNELS} KERNEL_HEADERS ${arg_KERNEL_HEADERS}
+                      PRECISIONS ${arg_PRECISIONS} LIBRARIES ${arg_LIBRARIES})
     set_target_properties(${name} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
     install(TARGETS ${name} DESTINATION "${KMETER_PLUGIN_DIR}")
 endfunction()

@@ -14,39 +14,58 @@ function(kmeter_embed target symbol)
     target_sources(${target} PRIVATE "${source}")
 endfunction()
 
-# Compiles the kernel files once in each precision.
-function(kmeter_compile_cuda name)
-    list(TRANSFORM ARGN REPLACE ".+" "#include \"\\0\"\n" OUTPUT_VARIABLE includes)
+# Compiles FILES together, once in each of PRECISIONS.
+function(kmeter_compile_cuda name precisions files)
+    list(TRANSFORM files REPLACE ".+" "#include \"\\0\"\n" OUTPUT_VARIABLE includes)
     list(JOIN includes "" includes)
-    set(types float double)
-    set(sizes 4 8)
-    foreach(type bytes IN ZIP_LISTS types sizes)
-        set(source "${CMAKE_CURRENT_BINARY_DIR}/${name}_${type}.cu")
+    foreach(precision IN LISTS precisions)
+        set(source "${CMAKE_CURRENT_BINARY_DIR}/${name}_${precision}.cu")
         file(CONFIGURE OUTPUT "${source}" @ONLY CONTENT
-             "#define KM_REAL @type@\n#define KM_VALUE_BYTES @bytes@\n#include \"cuda/dialect.cuh\"\n@includes@")
+             "#define KM_PRECISION_@precision@\n#define KM_PRECISION_NAME \"@precision@\"\n@includes@")
         target_sources(${name} PRIVATE "${source}")
     endforeach()
 endfunction()
 
-# A kernel file is the caller's own, or else one of the kit's.
+# Embeds FILES for the driver to compile, and HEADERS as the one text km_prelude, which the kit puts
+# before each of them.
+function(kmeter_embed_kernels name headers files)
+    set(prelude "${CMAKE_CURRENT_BINARY_DIR}/${name}_kernels/km_prelude.txt")
+    file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${name}_kernels")
+    add_custom_command(OUTPUT "${prelude}" DEPENDS ${headers} VERBATIM
+                       COMMAND "${CMAKE_COMMAND}" -E cat ${headers} > "${prelude}")
+    kmeter_embed(${name} km_kernel_text "${prelude}" ${files})
+endfunction()
+
+# kmeter_add_kernels(TARGET API FILE... [KERNEL_HEADERS file...] [PRECISIONS name...])
 function(kmeter_add_kernels name api)
-    set(files "")
-    foreach(file IN LISTS ARGN)
-        if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
-            list(APPEND files "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
-        else()
-            cmake_path(ABSOLUTE_PATH file BASE_DIRECTORY "${KMETER_KIT_DIR}/kernels")
-            list(APPEND files "${file}")
-        endif()
+    cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "KERNEL_HEADERS;PRECISIONS")
+    if(NOT arg_PRECISIONS)
+        set(arg_PRECISIONS f32 f64)
+    endif()
+    set(kit_headers_cuda cuda/dialect.cuh gpu/helpers.cl)
+    set(kit_headers_opencl opencl/dialect.cl gpu/helpers.cl)
+    set(kit_headers_glsl glsl/dialect.comp)
+    set(headers scalar_type.h ${kit_headers_${api}})
+    set(files gpu/evict.cl)
+    if(api STREQUAL glsl)
+        set(files glsl/evict.comp)
+    endif()
+    list(TRANSFORM headers PREPEND "${KMETER_KIT_DIR}/")
+    list(TRANSFORM files PREPEND "${KMETER_KIT_DIR}/")
+    foreach(file IN LISTS arg_KERNEL_HEADERS)
+        cmake_path(ABSOLUTE_PATH file)
+        list(APPEND headers "${file}")
     endforeach()
-    set(shared "${KMETER_KIT_DIR}/kernels/reduce.cl" "${KMETER_KIT_DIR}/kernels/evict.cl")
+    foreach(file IN LISTS arg_UNPARSED_ARGUMENTS)
+        cmake_path(ABSOLUTE_PATH file)
+        list(APPEND files "${file}")
+    endforeach()
     if(api STREQUAL cuda)
-        kmeter_compile_cuda(${name} ${shared} ${files})
-    elseif(api STREQUAL opencl)
-        kmeter_embed(${name} km_kernel_text "${KMETER_KIT_DIR}/opencl/dialect.cl" ${shared} ${files})
+        list(APPEND arg_PRECISIONS f32) # in which the kit runs its own kernel
+        list(REMOVE_DUPLICATES arg_PRECISIONS)
+        kmeter_compile_cuda(${name} "${arg_PRECISIONS}" "${headers};${files}")
     else()
-        kmeter_embed(${name} km_kernel_text "${KMETER_KIT_DIR}/glsl/dialect.comp"
-                     "${KMETER_KIT_DIR}/glsl/evict.comp" ${files})
+        kmeter_embed_kernels(${name} "${headers}" "${files}")
     endif()
     target_link_libraries(${name} PRIVATE kmeter_${api})
 endfunction()
@@ -68,10 +87,14 @@ function(kmeter_describe_build name api)
 endfunction()
 
 # kmeter_add_plugin(TARGET SOURCES file... [API cuda|opencl|glsl] [KERNELS file...]
+#                   [KERNEL_HEADERS file...] [PRECISIONS name...]
 #                   [LIBRARIES library...] [NAME name] [FOLDER folder])
-# Builds FOLDER/NAME.so; by default the target's name, in the current build folder.
+# Builds FOLDER/NAME.so; by default the target's name, in the current build folder. Every file of
+# KERNELS sees KERNEL_HEADERS. CUDA compiles them in PRECISIONS, by default f32 and f64; OpenCL and
+# GLSL compile them when a case runs, in its precision.
 function(kmeter_add_plugin name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "API;NAME;FOLDER" "SOURCES;KERNELS;LIBRARIES")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "API;NAME;FOLDER"
+                          "SOURCES;KERNELS;KERNEL_HEADERS;PRECISIONS;LIBRARIES")
     if(arg_API AND NOT TARGET kmeter_${arg_API})
         message(FATAL_ERROR "API ${arg_API} needs find_package(kmeter COMPONENTS ${arg_API})")
     endif()
@@ -91,6 +114,7 @@ function(kmeter_add_plugin name)
     endif()
     kmeter_describe_build(${name} "${arg_API}")
     if(arg_API)
-        kmeter_add_kernels(${name} ${arg_API} ${arg_KERNELS})
+        kmeter_add_kernels(${name} ${arg_API} ${arg_KERNELS}
+                           KERNEL_HEADERS ${arg_KERNEL_HEADERS} PRECISIONS ${arg_PRECISIONS})
     endif()
 endfunction()

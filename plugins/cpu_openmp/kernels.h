@@ -32,12 +32,13 @@ KM_DECLARE_BODY(nbody_naive);
 KM_DECLARE_BODY(nbody_tuned);
 KM_DECLARE_BODY(fma);
 
-/* Sets the task's body by its precision and its option `isa`, or to the portable one without that.
- */
+/* Sets the task's body by its precision and its option `isa`. A kernel without that option gets the
+ * portable body. */
 #define KM_CHOOSE_BODY(task, name, setup, error)                                                   \
     km_choose_body(task,                                                                           \
-                   (task)->value_bytes == 4 ? (km_body *[]){KM_FOR_EACH_ISA(name##_f32)}           \
-                                            : (km_body *[]){KM_FOR_EACH_ISA(name##_f64)},          \
+                   (km_body *const[][KM_AVX512 + 1]){                                              \
+                       [KM_F32] = {KM_FOR_EACH_ISA(name##_f32)},                                   \
+                       [KM_F64] = {KM_FOR_EACH_ISA(name##_f64)}}[(task)->precision->id],           \
                    setup, error)
 km_status km_choose_body(km_cpu_task *task, km_body *const *by_isa, km_setup *setup,
                          km_error *error);

@@ -27,7 +27,7 @@ static km_status enqueue(void *library, km_error *error)
 {
     const struct plan *plan = library;
     void *input = plan->task->input.buffer, *output = plan->task->output.buffer;
-    return check(plan->task->value_bytes == 4
+    return check(plan->task->precision->id == KM_F32
                      ? cufftExecC2C(plan->handle, input, output, CUFFT_FORWARD)
                      : cufftExecZ2Z(plan->handle, input, output, CUFFT_FORWARD),
                  "cufftExec", error);
@@ -52,8 +52,8 @@ static km_status build(km_gpu_task *task, km_error *error)
     task->close_library = destroy;
     KM_TRY(check(cufftCreate(&plan->handle), "cufftCreate", error));
     KM_TRY(check(cufftMakePlanMany64(plan->handle, 1, &points, NULL, 1, points, NULL, 1, points,
-                                     task->value_bytes == 4 ? CUFFT_C2C : CUFFT_Z2Z, fft->batch,
-                                     &workspace_bytes),
+                                     task->precision->id == KM_F32 ? CUFFT_C2C : CUFFT_Z2Z,
+                                     fft->batch, &workspace_bytes),
                  "cufftMakePlanMany64", error));
     task->setup->memory_bytes = workspace_bytes;
     return check(cufftSetStream(plan->handle, ((km_cuda *)task->gpu)->stream), "cufftSetStream",

@@ -1,3 +1,3 @@
 kmeter_plugin(cuda_memory DEVICE gpu MISSING "${kmeter_cuda_missing}"
     WORKLOADS stream=stream,memcpy transfer=pageable,pinned,mapped,unified launch=empty
-    SOURCES plugin.c route.c API cuda KERNELS stream.cl launch.cl copy.cuh)
+    SOURCES plugin.c API cuda OWN_KERNELS stream transfer launch)

@@ -1,6 +1,8 @@
 /* cuda_memory: memory bandwidth, transfers and launches on CUDA. */
 #include "cuda/runtime.h"
-#include "gpu/transfer.h"
+#include "launch/kernels.h"
+#include "stream/kernels.h"
+#include "transfer/kernels.h"
 
 #include <kmeter/stream.h>
 

@@ -1,4 +1,4 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c *.cu)
 kmeter_plugin(cuda_spmv DEVICE gpu MISSING "${kmeter_cuda_missing}"
     WORKLOADS spmv=cusparse_csr,cusparse_coo,cusparse_sell,cusparse_bsr,thrust_coo,${gpu_spmv_kernels}
-    SOURCES ${sources} API cuda KERNELS ${gpu_spmv_files} LIBRARIES kmeter_gpu_spmv CUDA::cusparse)
+    SOURCES ${sources} API cuda OWN_KERNELS spmv LIBRARIES CUDA::cusparse)

@@ -41,10 +41,14 @@ static void close_library(void *opened)
     free(library);
 }
 
+/* How a product starts in each precision. */
+static const km_cusparse by_precision[] = {
+    [KM_F32] = {.type = CUDA_R_32F, .zero = &(const float){0}, .one = &(const float){1}},
+    [KM_F64] = {.type = CUDA_R_64F, .zero = &(const double){0}, .one = &(const double){1}},
+};
+
 km_status km_cusparse_start(km_gpu_task *task, km_cusparse **library, km_error *error)
 {
-    static const float singles[] = {0, 1};
-    static const double doubles[] = {0, 1};
     *library = NULL;
     if (!km_matrix_of(task)->nnz) {
         task->work = (km_gpu_work){.enqueue = km_enqueue_zeroing, .library = task};
@@ -54,9 +58,8 @@ km_status km_cusparse_start(km_gpu_task *task, km_cusparse **library, km_error *
     if (!(task->work.library = *library = calloc(1, sizeof **library)))
         return KM_FAIL(error, KM_OUT_OF_MEMORY, "the host has no memory left");
     task->close_library = close_library;
-    **library = task->value_bytes == 4
-                    ? (km_cusparse){task, .type = CUDA_R_32F, .zero = singles, .one = singles + 1}
-                    : (km_cusparse){task, .type = CUDA_R_64F, .zero = doubles, .one = doubles + 1};
+    **library = by_precision[task->precision->id];
+    (*library)->task = task;
     KM_CUSPARSE_TRY(cusparseCreate(&(*library)->handle), error);
     return km_cusparse_status(cusparseSetStream((*library)->handle, ((km_cuda *)task->gpu)->stream),
                               "cusparseSetStream", error);

@@ -13,8 +13,9 @@ static km_status enqueue_bsrmv(void *opened, km_error *error)
              library->properties, library->blocks.values.buffer, library->blocks.offsets.buffer,   \
              library->blocks.columns.buffer, library->block, task->input.buffer, library->zero,    \
              task->output.buffer)
-    return km_cusparse_status(
-        task->value_bytes == 4 ? BSRMV(cusparseSbsrmv) : BSRMV(cusparseDbsrmv), "bsrmv", error);
+    return km_cusparse_status(task->precision->id == KM_F32 ? BSRMV(cusparseSbsrmv)
+                                                            : BSRMV(cusparseDbsrmv),
+                              "bsrmv", error);
 }
 
 static km_status use_generic(km_cusparse *library, km_error *error)

@@ -42,7 +42,7 @@ static km_status build(km_gpu_task *task, km_error *error)
     struct library *library = malloc(sizeof *library);
     if (!library)
         return KM_FAIL(error, KM_OUT_OF_MEMORY, "the host has no memory left");
-    *library = (struct library){{((km_cuda *)task->gpu)->stream, task->value_bytes,
+    *library = (struct library){{((km_cuda *)task->gpu)->stream, task->precision->id,
                                  (int32_t)coo.count, KM_UPLOAD(task, coo.rows, coo.count).buffer,
                                  KM_UPLOAD(task, coo.columns, coo.count).buffer,
                                  KM_UPLOAD(task, filled_rows, filled).buffer,

@@ -65,7 +65,7 @@ void multiply(km_thrust_product *product)
 cudaError_t km_thrust_multiply(km_thrust_product *product)
 {
     try {
-        (product->value_bytes == 4 ? multiply<float> : multiply<double>)(product);
+        (product->precision == KM_F32 ? multiply<float> : multiply<double>)(product);
         return cudaSuccess;
     } catch (const thrust::system_error &failure) {
         return cudaError_t(failure.code().value());

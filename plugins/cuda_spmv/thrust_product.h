@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cuda_runtime_api.h>
-#include <stdint.h>
+#include <kmeter/precision.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -10,7 +10,7 @@ extern "C" {
 
 typedef struct km_thrust_product {
     cudaStream_t stream;
-    uint32_t value_bytes;
+    km_precision_id precision;
     int32_t count;
     const int32_t *rows, *columns;
     const int32_t *filled_rows; /* those that have entries */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cuda/runtime.h"
-#include "gpu_spmv/kernels.h"
+#include "spmv/kernels.h"
 
 #define DISABLE_CUSPARSE_DEPRECATED
 #include <cusparse.h>

@@ -42,11 +42,14 @@ static km_status open_problem(const km_store *store, km_problem *problem, km_err
 {
     const km_fft *fft = store->find(store, "fft", NULL);
     const km_complex *arrays = store->find(store, "arrays", NULL);
+    const km_precision *precision = km_precision_named(problem->precision);
+    if (!precision)
+        return KM_FAIL(error, KM_ERROR, "there is no precision '%s'", problem->precision);
     struct opened *opened = problem->state = malloc(sizeof *opened);
     if (!opened)
         return KM_FAIL(error, KM_OUT_OF_MEMORY, "the host has no memory left");
     *opened = (struct opened){*fft, arrays, arrays + fft->points, arrays + 2 * fft->points};
-    opened->fft.value_bytes = km_precision_named(problem->precision)->bytes;
+    opened->fft.value_bytes = precision->bytes;
     problem->data = &opened->fft;
     problem->input_bytes = problem->output_bytes =
         2 * (uint64_t)(fft->points * fft->batch) * opened->fft.value_bytes;

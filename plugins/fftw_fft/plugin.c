@@ -7,7 +7,7 @@
 
 /* Calls the function of that name in the task's precision. */
 #define FFTW(task, name, ...)                                                                      \
-    ((task)->value_bytes == 4 ? fftwf_##name(__VA_ARGS__) : fftw_##name(__VA_ARGS__))
+    ((task)->precision->id == KM_F32 ? fftwf_##name(__VA_ARGS__) : fftw_##name(__VA_ARGS__))
 
 static const double most_planning_s = 10;
 
@@ -42,7 +42,7 @@ static km_status plan(km_cpu_task *task, unsigned rigour, km_error *error)
     FFTW(task, plan_with_nthreads, task->threads);
     FFTW(task, set_timelimit, most_planning_s);
     FFTW(task, forget_wisdom, );
-    task->format = task->value_bytes == 4
+    task->format = task->precision->id == KM_F32
                        ? (void *)fftwf_plan_guru64_dft(1, &signal, 1, &batch, task->input,
                                                        task->output, FFTW_FORWARD, rigour)
                        : (void *)fftw_plan_guru64_dft(1, &signal, 1, &batch, task->input,

@@ -1,5 +1,5 @@
 /* glsl_nbody: N-body in OpenGL compute shaders. */
-#include "gpu/task.h"
+#include "nbody/kernels.h"
 
 static const km_kernel *const kernels[] = {&km_gpu_nbody_naive, &km_gpu_nbody_tuned, NULL};
 

@@ -24,7 +24,8 @@ static km_status multiply(km_cpu_task *task, km_error *error)
 {
 #define MULTIPLY(function)                                                                         \
     function(SPARSE_OPERATION_NON_TRANSPOSE, 1, task->format, general, task->input, 0, task->output)
-    return check(task->value_bytes == 4 ? MULTIPLY(mkl_sparse_s_mv) : MULTIPLY(mkl_sparse_d_mv),
+    return check(task->precision->id == KM_F32 ? MULTIPLY(mkl_sparse_s_mv)
+                                               : MULTIPLY(mkl_sparse_d_mv),
                  "mkl_sparse_mv", error);
 }
 
@@ -46,8 +47,8 @@ static km_status build_csr(km_cpu_task *task, km_setup *setup, km_error *error)
 #define CREATE(function)                                                                           \
     function(&handle, SPARSE_INDEX_BASE_ZERO, (MKL_INT)matrix->rows, (MKL_INT)matrix->cols,        \
              csr.offsets, csr.offsets + 1, csr.columns, csr.values)
-    KM_TRY(check(task->value_bytes == 4 ? CREATE(mkl_sparse_s_create_csr)
-                                        : CREATE(mkl_sparse_d_create_csr),
+    KM_TRY(check(task->precision->id == KM_F32 ? CREATE(mkl_sparse_s_create_csr)
+                                               : CREATE(mkl_sparse_d_create_csr),
                  "mkl_sparse_create_csr", error));
     (void)setup;
     task->format = handle;

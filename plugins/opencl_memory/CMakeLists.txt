@@ -1,3 +1,3 @@
 kmeter_plugin(opencl_memory DEVICE gpu MISSING "${kmeter_opencl_missing}"
     WORKLOADS stream=stream transfer=pageable,pinned,mapped launch=empty
-    SOURCES plugin.c route.c API opencl KERNELS stream.cl launch.cl)
+    SOURCES plugin.c API opencl OWN_KERNELS stream transfer launch)

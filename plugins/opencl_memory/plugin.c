@@ -1,5 +1,7 @@
 /* opencl_memory: memory bandwidth, transfers and launches on OpenCL. */
-#include "gpu/transfer.h"
+#include "launch/kernels.h"
+#include "stream/kernels.h"
+#include "transfer/kernels.h"
 
 static const km_kernel mapped = KM_TRANSFER_KERNEL(
     KM_MAPPED, .name = "mapped", .help = "maps the device's buffer, copies, and unmaps it");

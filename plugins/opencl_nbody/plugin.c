@@ -1,5 +1,6 @@
 /* opencl_nbody: N-body and the arithmetic peak on OpenCL. */
-#include "gpu/task.h"
+#include "fma/kernels.h"
+#include "nbody/kernels.h"
 
 static const km_kernel *const kernels[] = {&km_gpu_nbody_naive, &km_gpu_nbody_tuned, &km_gpu_fma,
                                            NULL};

@@ -1,2 +1,2 @@
 kmeter_plugin(opencl_spmv DEVICE gpu MISSING "${kmeter_opencl_missing}" WORKLOADS spmv=${gpu_spmv_kernels}
-    SOURCES plugin.c API opencl KERNELS ${gpu_spmv_files} LIBRARIES kmeter_gpu_spmv)
+    SOURCES plugin.c API opencl OWN_KERNELS spmv)

@@ -1,5 +1,5 @@
 /* opencl_spmv: SpMV on OpenCL. */
-#include "gpu_spmv/kernels.h"
+#include "spmv/kernels.h"
 
 static const km_kernel *const kernels[] = {KM_GPU_SPMV_KERNELS, NULL};
 

@@ -4,13 +4,13 @@
 
 #include <rsb.h>
 
-static const float singles[] = {0, 1};
-static const double doubles[] = {0, 1};
-
-static const void *constant(const km_cpu_task *task, int value)
-{
-    return task->value_bytes == 4 ? (const void *)&singles[value] : &doubles[value];
-}
+static const struct {
+    rsb_type_t code;
+    const void *zero, *one;
+} types[] = {
+    [KM_F32] = {RSB_NUMERICAL_TYPE_FLOAT, &(const float){0}, &(const float){1}},
+    [KM_F64] = {RSB_NUMERICAL_TYPE_DOUBLE, &(const double){0}, &(const double){1}},
+};
 
 static km_status check(rsb_err_t outcome, const char *call, km_error *error)
 {
@@ -27,8 +27,8 @@ static km_status check(rsb_err_t outcome, const char *call, km_error *error)
 
 static km_status multiply(km_cpu_task *task, km_error *error)
 {
-    return check(rsb_spmv(RSB_TRANSPOSITION_N, constant(task, 1), task->format, task->input, 1,
-                          constant(task, 0), task->output, 1),
+    return check(rsb_spmv(RSB_TRANSPOSITION_N, types[task->precision->id].one, task->format,
+                          task->input, 1, types[task->precision->id].zero, task->output, 1),
                  "rsb_spmv", error);
 }
 
@@ -49,9 +49,8 @@ static km_status assemble(km_cpu_task *task, km_error *error)
     KM_TRY(km_narrow_offsets(&scratch, matrix, &offsets, error));
     task->format = rsb_mtx_alloc_from_csr_const(
         matrix->values, offsets, matrix->columns, (rsb_nnz_idx_t)matrix->nnz,
-        task->value_bytes == 4 ? RSB_NUMERICAL_TYPE_FLOAT : RSB_NUMERICAL_TYPE_DOUBLE,
-        (rsb_coo_idx_t)matrix->rows, (rsb_coo_idx_t)matrix->cols, 1, 1,
-        RSB_FLAG_DEFAULT_RSB_MATRIX_FLAGS, &outcome);
+        types[task->precision->id].code, (rsb_coo_idx_t)matrix->rows, (rsb_coo_idx_t)matrix->cols,
+        1, 1, RSB_FLAG_DEFAULT_RSB_MATRIX_FLAGS, &outcome);
     km_pool_free(&scratch);
     task->call = multiply;
     task->close = destroy;
@@ -82,11 +81,11 @@ static km_status build_tuned(km_cpu_task *task, km_setup *setup, km_error *error
     KM_TRY(build_plain(task, setup, error));
     if (!task->format)
         return KM_OK;
-    KM_TRY(
-        check(rsb_tune_spmm((struct rsb_mtx_t **)&task->format, NULL, NULL, 0, 0,
-                            RSB_TRANSPOSITION_N, constant(task, 1), NULL, 1,
-                            RSB_FLAG_WANT_COLUMN_MAJOR_ORDER, NULL, 0, constant(task, 0), NULL, 0),
-              "rsb_tune_spmm", error));
+    KM_TRY(check(rsb_tune_spmm((struct rsb_mtx_t **)&task->format, NULL, NULL, 0, 0,
+                               RSB_TRANSPOSITION_N, types[task->precision->id].one, NULL, 1,
+                               RSB_FLAG_WANT_COLUMN_MAJOR_ORDER, NULL, 0,
+                               types[task->precision->id].zero, NULL, 0),
+                 "rsb_tune_spmm", error));
     KM_TRY(check(rsb_mtx_get_info(task->format, RSB_MIF_LEAVES_COUNT__TO__RSB_BLK_INDEX_T, &leaves),
                  "rsb_mtx_get_info", error));
     km_set_detail(setup, "blocks=%d", (int)leaves);

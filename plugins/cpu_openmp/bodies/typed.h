@@ -2,12 +2,10 @@
 #pragma once
 
 #include "../kernels.h"
+#include "scalar_type.h"
 
-#if KM_VALUE_BYTES == 4
-typedef float real;
-#else
-typedef double real;
-#endif
+typedef KM_VALUE_TYPE real;
+enum { IS_F32 = _Generic((real)0, float : 1, default : 0) };
 
 #define KM_JOIN(name, variant) km_##name##_##variant
 #define KM_BODY_NAME(name, variant) KM_JOIN(name, variant)

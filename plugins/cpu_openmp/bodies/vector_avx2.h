@@ -3,7 +3,7 @@
 
 #include <immintrin.h>
 
-#if KM_VALUE_BYTES == 4
+#ifdef KM_PRECISION_f32
 #define OF_REALS(name) _mm256_##name##_ps
 #define LOAD_WIDE(at) _mm256_loadu_si256((const __m256i *)(at))
 #define LOAD_NARROW(at) _mm256_cvtepu16_epi32(_mm_loadu_si128((const __m128i *)(at)))
@@ -37,9 +37,9 @@ INLINE part gather_pairs_part(const real *x, const uint16_t *at)
     return (part)_mm256_set_m128((__m128)pairs_at(x, at + QUARTER_PAIRS), (__m128)pairs_at(x, at));
 }
 
-#if KM_VALUE_BYTES == 4
+#ifdef KM_PRECISION_f32
 #define estimate_inverse_root(a) ((part)_mm256_rsqrt_ps(a))
 #else
 #define estimate_inverse_root(a) ((part)_mm256_cvtps_pd(_mm_rsqrt_ps(_mm256_cvtpd_ps(a))))
 #endif
-enum { ROOT_TERMS = KM_VALUE_BYTES == 4 ? 1 : 4 };
+enum { ROOT_TERMS = IS_F32 ? 1 : 4 };

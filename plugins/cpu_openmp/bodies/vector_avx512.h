@@ -3,7 +3,7 @@
 
 #include <immintrin.h>
 
-#if KM_VALUE_BYTES == 4
+#ifdef KM_PRECISION_f32
 #define OF_REALS(name) _mm512_##name##_ps
 #define LOAD_WIDE(at) _mm512_loadu_si512(at)
 #define LOAD_NARROW(at) _mm512_cvtepu16_epi32(_mm256_loadu_si256((const __m256i *)(at)))
@@ -27,4 +27,4 @@ INLINE part gather_pairs_part(const real *x, const uint16_t *at)
 }
 
 #define estimate_inverse_root(a) ((part)OF_REALS(rsqrt14)(a))
-enum { ROOT_TERMS = KM_VALUE_BYTES == 4 ? 1 : 3 };
+enum { ROOT_TERMS = IS_F32 ? 1 : 3 };

@@ -27,8 +27,7 @@ INLINE part load_part_masked(const real *numbers, uint32_t mask)
 INLINE part estimate_inverse_root(part a)
 {
     for (int lane = 0; lane < PART_LANES; lane++)
-        a[lane] =
-            KM_VALUE_BYTES == 4 ? __builtin_sqrtf((float)a[lane]) : (real)__builtin_sqrt(a[lane]);
+        a[lane] = IS_F32 ? __builtin_sqrtf((float)a[lane]) : (real)__builtin_sqrt(a[lane]);
     return 1 / a;
 }
 enum { ROOT_TERMS = 0 };

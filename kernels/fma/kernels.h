@@ -1,0 +1,6 @@
+/* The `fma` kernel for CUDA and OpenCL. */
+#pragma once
+
+#include "gpu/task.h"
+
+extern const km_kernel km_gpu_fma;

@@ -1,0 +1,70 @@
+/* The candidates of `auto` on CUDA and OpenCL. */
+#include "spmv/kernels.h"
+
+#include "formats/profile.h"
+#include "tuner.h"
+
+enum { THREADS_A_UNIT = 2048, SMALL_ENTRIES_A_THREAD = 24, SMALL_LOCAL_BYTES = 64 << 10 };
+
+/* A small matrix is bound by the latency of a few dependent loads, and a trial costs little. */
+static void propose_for_small(km_profile profile, km_candidates *candidates)
+{
+    for (int depth = 4; depth <= 8; depth *= 2) {
+        km_propose(candidates, "slices window=256 depth=%d", depth);
+        km_propose(candidates, "row_blocks depth=%d", depth);
+        if (profile.padding < 2 && profile.row_max <= 64)
+            km_propose(candidates, "slices window=1 depth=%d", depth);
+    }
+    if (profile.row_mean > 32)
+        km_propose(candidates, "slices window=256 depth=16");
+}
+
+/* A regular one is bound by its bytes, and a scattered one by its gathers from x. */
+static void propose_for_large(km_profile profile, const km_gpu *gpu, bool fills_device,
+                              km_candidates *candidates)
+{
+    const bool even =
+        profile.padding < 1.15 && (double)profile.row_max < 4 * profile.row_mean && fills_device;
+    if (even)
+        km_propose(candidates, "slices window=1 depth=4");
+    else
+        km_propose(candidates, "slices window=256 depth=%d", profile.row_mean > 32 ? 32 : 8);
+    if (profile.scatter > 0.15)
+        km_propose(candidates, "column_blocks");
+    if (profile.scatter > 0.15 && gpu->local_bytes <= SMALL_LOCAL_BYTES) /* two fit a unit */
+        km_propose(candidates, "column_blocks threads=512 per_unit=2");
+    if (!even)
+        km_propose(candidates, "row_blocks depth=8");
+}
+
+static void propose(const km_case *task, km_candidates *candidates)
+{
+    const km_spmv *matrix = task->problem->data;
+    const km_gpu *gpu = task->device;
+    const km_profile profile = km_profile_of(matrix);
+    const int64_t threads = (int64_t)gpu->units * THREADS_A_UNIT;
+    if (gpu->is_cpu) { /* where barriers are dear */
+        km_propose(candidates, "csr_scalar");
+        km_propose(candidates, "sell");
+        return;
+    }
+    if (matrix->nnz < SMALL_ENTRIES_A_THREAD * threads)
+        propose_for_small(profile, candidates);
+    else
+        propose_for_large(profile, gpu, matrix->rows >= threads, candidates);
+    if (profile.row_mean > KM_LONG_ROW / 2.0)
+        km_propose(candidates, "slices window=256 depth=%d",
+                   (int)KM_LESSER(km_divide_up(profile.row_max, 32), 512));
+}
+
+static const km_tuner tuner = {(const km_kernel *const[]){KM_GPU_SPMV_KERNELS, NULL}, propose};
+
+const km_kernel km_gpu_auto = {.size = sizeof(km_kernel),
+                               .workload = "spmv",
+                               .workload_version = KM_SPMV_VERSION,
+                               .name = "auto",
+                               .help = "the fastest of ours in a short trial",
+                               .precisions = km_both_precisions,
+                               .options = KM_OPTIONS(&km_early_option),
+                               .data = &tuner,
+                               KM_TUNER_FUNCTIONS};

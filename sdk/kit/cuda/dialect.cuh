@@ -1,0 +1,71 @@
+/* The dialect in which one kernel file serves CUDA and OpenCL: its CUDA side. opencl/dialect.cl
+ * explains each word. */
+#include "cuda/registry.h"
+
+#define KM_REAL KM_VALUE_TYPE
+using real = KM_VALUE_TYPE;
+using uint = unsigned int;
+using ushort = unsigned short;
+
+#define KM_PTX
+#define OVERLOADED
+#define GROUP 256
+#define GROUPS_CAN_MEET 1
+#define THREAD ((int)threadIdx.x)
+#define THREADS ((int)blockDim.x)
+#define GROUP_ID ((int)blockIdx.x)
+#define GROUPS ((int)gridDim.x)
+#define KM_THREAD_Y ((int)threadIdx.y)
+#define KM_THREAD_Z ((int)threadIdx.z)
+#define KM_THREADS_Y ((int)blockDim.y)
+#define KM_THREADS_Z ((int)blockDim.z)
+#define KM_GROUP_ID_Y ((int)blockIdx.y)
+#define KM_GROUP_ID_Z ((int)blockIdx.z)
+#define KM_GROUPS_Y ((int)gridDim.y)
+#define KM_GROUPS_Z ((int)gridDim.z)
+#define BARRIER() __syncthreads()
+#define UNROLL _Pragma("unroll")
+#define DEVICE static __device__ __forceinline__
+#define GLOBAL
+#define LOCAL
+#define LOCAL_ARRAY __shared__
+#define RESTRICT __restrict__
+
+extern __shared__ __align__(16) char km_scratch[];
+#define SCRATCH ((real *)km_scratch)
+
+#define BOUNDED_KERNEL(bounds, name, ...)                                                          \
+    static __global__ void __launch_bounds__ bounds name(__VA_ARGS__);                             \
+    static const km_cuda_entry name##_entry = {#name, sizeof(real), (const void *)name,            \
+                                               km_cuda_register(&name##_entry),                    \
+                                               KM_PRECISION_NAME};                                 \
+    static __global__ void __launch_bounds__ bounds name(__VA_ARGS__)
+#define KERNEL(name, ...) BOUNDED_KERNEL((GROUP), name, __VA_ARGS__)
+#define ROOMY_KERNEL(name, ...) BOUNDED_KERNEL((GROUP, 2), name, __VA_ARGS__)
+#define LARGE_KERNEL(name, ...) BOUNDED_KERNEL((1024), name, __VA_ARGS__)
+
+/* Passing the pointer through keeps the compiler from moving its loads above the wait. */
+template <typename type>
+DEVICE type *when_ready(type *vector)
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" : "+l"(vector));
+    __builtin_assume(__isGlobal(vector));
+#endif
+    return vector;
+}
+#define WHEN_READY(vector) when_ready(vector)
+
+DEVICE real team_sum(real value, int lanes, real *)
+{
+    for (int distance = 1; distance < 32 && __any_sync(~0U, distance < lanes); distance *= 2) {
+        const real other = __shfl_xor_sync(~0U, value, distance);
+        value += distance < lanes ? other : 0;
+    }
+    return value;
+}
+
+DEVICE void local_add(real *address, real value)
+{
+    atomicAdd(address, value);
+}

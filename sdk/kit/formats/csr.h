@@ -1,0 +1,60 @@
+/* What every format's conversion needs of the CSR matrix. */
+#pragma once
+
+#include "support.h"
+
+#include <kmeter/spmv.h>
+
+/* Below this many entries, starting threads costs more than it saves. */
+enum { KM_PARALLEL_ENTRIES = 1 << 16 };
+
+static inline int64_t km_row_length(const km_spmv *matrix, int64_t row)
+{
+    return matrix->row_offsets[row + 1] - matrix->row_offsets[row];
+}
+
+static inline void km_place_bytes(const void *source, int64_t k, void *target, int64_t at,
+                                  size_t size)
+{
+    if (k < 0)
+        memset((char *)target + (size_t)at * size, 0, size);
+    else
+        memcpy((char *)target + (size_t)at * size, (const char *)source + (size_t)k * size, size);
+}
+
+/* Copies entry `k`'s value to values[at], in any precision. A negative `k` is padding, and writes
+ * 0. */
+static inline void km_place_value(const km_spmv *matrix, int64_t k, void *values, int64_t at)
+{
+    /* A constant size makes the copy a single move, and a conversion does little else. */
+    if (matrix->value_bytes == sizeof(uint32_t))
+        km_place_bytes(matrix->values, k, values, at, sizeof(uint32_t));
+    else if (matrix->value_bytes == sizeof(uint64_t))
+        km_place_bytes(matrix->values, k, values, at, sizeof(uint64_t));
+    else
+        km_place_bytes(matrix->values, k, values, at, matrix->value_bytes);
+}
+
+extern const km_option km_max_padding_option, km_window_option;
+/* Declines a format that would store `slots` values, if they pass the case's max_padding. */
+km_status km_check_padding(const km_case *task, double slots, km_error *error);
+/* Declines a count that 32-bit offsets cannot reach. */
+km_status km_check_offsets(int64_t count, km_error *error);
+km_status km_narrow_offsets(km_pool *pool, const km_spmv *matrix, int32_t **offsets,
+                            km_error *error);
+
+/* The point at which `steps` of the merge of row ends and entries are done (Merrill and Garland
+ * 2016). Equal steps give equal work, whatever the rows' lengths. */
+typedef struct km_path_point {
+    int64_t row, entry;
+} km_path_point;
+km_path_point km_merge_path(const km_spmv *matrix, int64_t steps);
+
+/* Sorts by the high 32 bits, which are at most `most_key`, and keeps the order of equals.
+ * Returns whichever of the two arrays holds the result. */
+uint64_t *km_radix_sort(uint64_t *items, uint64_t *spare, int64_t count, uint32_t most_key);
+/* Longest first. `room` has two words a row. */
+void km_sort_by_length(const km_spmv *matrix, int32_t *rows, int64_t count, uint64_t *room);
+/* Lists the rows so that each run of `window` has its longest first. */
+km_status km_order_rows(km_pool *pool, const km_spmv *matrix, int64_t window, int32_t **order,
+                        km_error *error);

@@ -1,0 +1,14 @@
+/* All that the kit asks of the operating system. Private to the kit. */
+#pragma once
+
+#include <stddef.h>
+
+/* Untouched memory for km_platform_free(), or NULL. `alignment` is a power of two. */
+void *km_platform_allocate(size_t bytes, size_t alignment);
+void km_platform_free(void *memory);
+void km_platform_prefer_huge_pages(void *memory, size_t bytes);
+
+/* Sets an environment variable, unless it is set already. */
+void km_platform_default_variable(const char *name, const char *value);
+/* How many CPUs a container's quota keeps busy, at least 1; or 0 if there is no quota. */
+long km_platform_cpu_quota(void);
