@@ -26,3 +26,17 @@ kmeter_describe_build(templates "")
 
 add_library(headers_as_cpp OBJECT plugins/headers.cpp)
 target_link_libraries(headers_as_cpp PRIVATE kmeter_headers)
+
+# The unit tests of the kit link it.
+target_sources(kmeter_tests PRIVATE sdk/matrices.c)
+target_link_libraries(kmeter_tests PRIVATE kmeter_formats)
+
+set(apis cuda opencl glsl)
+set(files scale.cl scale.cl scale.comp)
+foreach(api file IN ZIP_LISTS apis files)
+    if(TARGET kmeter_${api})
+        kmeter_add_plugin(launches_${api} NAME launches SOURCES sdk/launches/plugin.c
+                          FOLDER "${CMAKE_CURRENT_BINARY_DIR}/plugins/launches_${api}"
+                          API ${api} KERNELS sdk/launches/${file} KERNEL_HEADERS sdk/launches/index.h)
+    endif()
+endforeach()

@@ -1,4 +1,5 @@
-/* `auto`: a kernel that sets up a few others, times each briefly, and becomes the fastest.
+/* The tuner: the functions of an `auto` kernel, which sets up a few other kernels, times each
+ * briefly, and runs the fastest.
  *
  * A candidate is written "KERNEL OPTION=VALUE ...". The winner's text is the case's `detail`, and
  * what later rounds replay. Options that it leaves out come from auto's own, or their defaults. */
@@ -13,11 +14,13 @@ typedef struct km_candidates {
     int count;
 } km_candidates;
 
+/* Adds a candidate. Those beyond KM_MOST_CANDIDATES are dropped. */
 KM_PRINTF(2) void km_propose(km_candidates *candidates, const char *format, ...);
 
 /* The km_kernel.data of an `auto`. */
 typedef struct km_tuner {
-    const km_kernel *const *kernels;
+    const km_kernel *const *kernels; /* that a candidate may name */
+    /* Calls km_propose() for each candidate that is worth a try on this case. */
     void (*propose)(const km_case *task, km_candidates *candidates);
 } km_tuner;
 
@@ -28,6 +31,7 @@ void km_tuner_teardown(void *state);
 km_status km_tuner_write(void *state, uint32_t vector, const void *bytes, km_error *error);
 km_status km_tuner_evict(void *state, km_error *error);
 
+/* For the initializer of the km_kernel. */
 #define KM_TUNER_FUNCTIONS                                                                         \
     .setup = km_tuner_setup, .run = km_tuner_run, .verify = km_tuner_verify,                       \
     .teardown = km_tuner_teardown, .write = km_tuner_write, .evict = km_tuner_evict
