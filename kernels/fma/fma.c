@@ -3,7 +3,7 @@
 
 #include <kmeter/fma.h>
 
-enum { CHAINS_A_THREAD = 4 }; /* as in kernels/fma.cl */
+enum { CHAINS_PER_THREAD = 4 }; /* as in fma.cl */
 
 static km_status build(km_gpu_task *task, km_error *error)
 {
@@ -12,7 +12,7 @@ static km_status build(km_gpu_task *task, km_error *error)
     return km_gpu_add_launch(
         task,
         (km_gpu_launch){"fma", "fma_chains",
-                        km_gpu_groups_for(task, km_divide_up(chains->chains, CHAINS_A_THREAD)),
+                        km_gpu_groups_for(task, km_divide_up(chains->chains, CHAINS_PER_THREAD)),
                         KM_ARGUMENTS(KM_INT(chains->chains), KM_INT(chains->steps), task->input,
                                      task->output)});
 }

@@ -1,4 +1,4 @@
-/* As empty as a kernel can be and still show that it ran. */
+/* The smallest kernel whose output shows that it ran. */
 
 LARGE_KERNEL(copy_word, IN(uint) input, OUT(uint) output)
 {

@@ -3,8 +3,9 @@
 
 #include <kmeter/nbody.h>
 
-enum { TARGETS = 4, CHUNK = 16 }; /* as in the kernels' files */
-/* A group's start and its sums' way through memory cost about as much as this many sources. */
+enum { TARGETS = 4, CHUNK = 16 }; /* as in nbody.cl and nbody.comp */
+/* Starting a group, and passing its sums through memory, cost about as much as GROUP_COST sources.
+ */
 enum { GROUP_COST = 32, MOST_SPLITS = 256 };
 
 static km_gpu_argument upload_constants(km_gpu_task *task, const km_nbody *system)
@@ -40,8 +41,8 @@ static km_status build_naive(km_gpu_task *task, km_error *error)
                                            task->input, task->output)});
 }
 
-/* The sources that one group takes, so that the busiest unit is done first. A unit with few groups
- * cannot hide their barriers. */
+/* How many source bodies each group takes, so that the busiest compute unit ends soonest. The 0.2
+ * penalises few, long groups, whose barriers a unit cannot hide. */
 static int64_t choose_span(const km_gpu *gpu, int64_t bodies, int64_t blocks)
 {
     int64_t best = CHUNK;

@@ -43,7 +43,7 @@ static void propose(const km_case *task, km_candidates *candidates)
     const km_gpu *gpu = task->device;
     const km_profile profile = km_profile_of(matrix);
     const int64_t threads = (int64_t)gpu->units * THREADS_A_UNIT;
-    if (gpu->is_cpu) { /* where barriers are dear */
+    if (gpu->is_cpu) { /* where barriers are expensive */
         km_propose(candidates, "csr_scalar");
         km_propose(candidates, "sell");
         return;

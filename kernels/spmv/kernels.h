@@ -1,4 +1,5 @@
-/* Our SpMV kernels for CUDA and OpenCL. These files convert; kernels/ computes. */
+/* The `spmv` kernels for CUDA and OpenCL. The C files convert and upload, and the .cl files
+ * compute. */
 #pragma once
 
 #include "formats/csr.h"
@@ -28,20 +29,21 @@ km_status km_gpu_upload_csr(km_gpu_task *task, km_gpu_csr *csr, km_error *error)
 
 extern const km_option km_early_option;
 
-/* What an int4 holds. */
+/* The host's form of an int4. */
 typedef struct km_quad {
     int32_t x, y, z, w;
 } km_quad;
 
-/* By default, longer rows leave the tuned formats and are cut into pieces; see kernels/reduce.cl.
- */
+/* Rows longer than KM_LONG_ROW are left out of the tuned formats, and cut into pieces; see
+ * common.cl. */
 enum { KM_LONG_ROW = 512, KM_PIECE_ARGUMENTS = 7 };
 
-/* Adds `launch` with a group more for each piece of a longer row, and their arguments first. */
+/* Adds `launch`, with one more group for each piece of the rows longer than `longest_kept`. The
+ * pieces' arguments go before the launch's own. */
 km_status km_gpu_launch_with_pieces(km_gpu_task *task, int64_t longest_kept, km_gpu_launch launch,
                                     km_error *error);
 
-/* log2 of the lanes, up to 32, that leave each at most `depth` of a row's entries. */
+/* log2 of how many threads, up to 32, must share a row so that each has at most `depth` entries. */
 static inline int km_lane_bits(int64_t length, int64_t depth)
 {
     int bits = 0;

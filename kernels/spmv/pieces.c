@@ -1,4 +1,4 @@
-/* Cuts long rows into pieces for a group each. kernels/reduce.cl has the format. */
+/* Cuts long rows into pieces, one for each group. common.cl has the format. */
 #include "spmv/kernels.h"
 
 enum { PIECE_DEPTH = 8 };
@@ -37,7 +37,7 @@ static void write_row(const km_spmv *matrix, int64_t row, int64_t parts, const s
     }
 }
 
-/* Counts the pieces; writes them too once there is room. Each row starts on a multiple of 32. */
+/* Only counts the pieces, until their arrays are allocated. Each row starts on a multiple of 32. */
 static void cut_rows(const km_gpu_task *task, struct pieces *cut)
 {
     const km_spmv *matrix = km_matrix_of(task);

@@ -1,4 +1,4 @@
-/* Adds the pieces of long rows, where that needs a launch of its own. A group a slot. */
+/* Adds the pieces of long rows, where that needs a launch of its own. One group for each slot. */
 
 KERNEL(sum_pieces, IN(int4) splits, IN(real) sums, OUT(real) y)
 {

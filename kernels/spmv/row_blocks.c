@@ -2,7 +2,7 @@
  *
  * A tile's entries are sorted by column, which lets neighbouring threads share lines of x. An index
  * is column << 12 | the entry's place among the tile's products; beyond 2^20 columns, the high bits
- * have an array of their own. A tile is (first row, first job, jobs); kernels/row_blocks.cl has
+ * have an array of their own. A tile is (first row, first job, jobs); row_blocks.cl has
  * the jobs, which are listed largest team first, so that each team is aligned. */
 #include "spmv/kernels.h"
 
@@ -18,7 +18,7 @@ struct builder {
     void *values;
 };
 
-/* -1 for a long row, which is not the tile's. */
+/* -1 for a long row, which the tiles leave out. */
 static int lane_bits_of(const km_spmv *matrix, int64_t row)
 {
     return km_row_length(matrix, row) > KM_LONG_ROW
@@ -26,7 +26,7 @@ static int lane_bits_of(const km_spmv *matrix, int64_t row)
                : km_lane_bits(km_row_length(matrix, row), JOB_DEPTH);
 }
 
-/* Counts the tiles; writes them too once there is room. */
+/* Only counts the tiles, until their array is allocated. */
 static void cut(struct builder *builder)
 {
     const km_spmv *matrix = builder->matrix;

@@ -1,5 +1,5 @@
 /* Row blocks: a group multiplies a tile of entries in the order of their columns, puts the products
- * in local memory in the order of their rows, and sums them. gpu_spmv/row_blocks.c has the format.
+ * in local memory in the order of their rows, and sums them. row_blocks.c has the format.
  */
 
 #define TILE_PARAMETERS                                                                            \

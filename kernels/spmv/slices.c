@@ -50,7 +50,7 @@ static struct lane lane_of(const struct builder *builder, const struct slice *sl
     return (struct lane){range[0] + (lane & (lanes - 1)), lanes, range[1]};
 }
 
-/* Counts the slices; writes them too once there is room. None reaches across a window's end. */
+/* Only counts the slices, until their array is allocated. No slice crosses the end of a window. */
 static void cut(struct builder *builder, int64_t window, int64_t depth)
 {
     const km_spmv *matrix = builder->matrix;
@@ -73,8 +73,9 @@ static void cut(struct builder *builder, int64_t window, int64_t depth)
     }
 }
 
-/* Two slices with one hash most likely have the same offsets. */
-static void survey(const struct builder *builder, struct slice *slice)
+/* Sets a slice's width, base and hash. Slices with equal hashes most likely have the same offsets.
+ */
+static void measure_slice(const struct builder *builder, struct slice *slice)
 {
     const km_spmv *matrix = builder->matrix;
     int64_t least = matrix->cols, most = 0, longest = 0;
@@ -122,7 +123,7 @@ static km_status find_owners(struct builder *builder, km_error *error)
     memset(table, 0, sizeof *table << TABLE_BITS);
 #pragma omp parallel for schedule(dynamic, 256) if (builder->matrix->nnz > KM_PARALLEL_ENTRIES)
     for (int64_t i = 0; i < builder->count; i++)
-        survey(builder, &slices[i]);
+        measure_slice(builder, &slices[i]);
     for (int64_t i = 0; i < builder->count; i++) {
         int32_t *known = &table[slices[i].hash >> (64 - TABLE_BITS)];
         if (slices[*known].hash != slices[i].hash)

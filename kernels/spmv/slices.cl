@@ -1,4 +1,4 @@
-/* Packed slices: 32 threads walk down a slice together. gpu_spmv/slices.c has the format. */
+/* Packed slices: 32 threads walk down a slice together. slices.c has the format. */
 
 #define SLICE_PARAMETERS                                                                           \
     IN(int4) slices, IN(ushort) narrow, IN(int) wide, IN(real) values, IN(real) x, OUT(real) y

@@ -3,7 +3,7 @@
 
 #include <kmeter/stream.h>
 
-enum { VECTOR_BYTES = 16, DOT_GROUPS_A_UNIT = 8 };
+enum { VECTOR_BYTES = 16, DOT_GROUPS_PER_UNIT = 8 };
 
 static km_status build(km_gpu_task *task, km_error *error)
 {
@@ -25,7 +25,7 @@ static km_status build(km_gpu_task *task, km_error *error)
     /* A CPU runs a group's threads one after the other, so each should read only neighbours. */
     const int64_t parts = task->gpu->is_cpu
                               ? groups
-                              : KM_LESSER(groups, (int64_t)task->gpu->units * DOT_GROUPS_A_UNIT);
+                              : KM_LESSER(groups, (int64_t)task->gpu->units * DOT_GROUPS_PER_UNIT);
     const km_gpu_argument sums = KM_UPLOAD_VALUES(task, NULL, parts);
     (void)km_gpu_add_launch(
         task, (km_gpu_launch){"stream", "stream_dot", parts, .local_bytes = km_gpu_scratch(task, 1),

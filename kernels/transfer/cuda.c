@@ -1,4 +1,4 @@
-/* The ways across the bus on CUDA. */
+/* Copies between the host and a CUDA device, for each kind of host memory. */
 #include "cuda/runtime.h"
 #include "transfer/kernels.h"
 
@@ -21,22 +21,22 @@ static km_status allocate_managed(km_route *route, km_error *error)
                           "cudaMallocManaged", error);
 }
 
-static km_status prepare_copy(km_route *route, void *reached, km_error *error)
+static km_status prepare_copy(km_route *route, void *host_address, km_error *error)
 {
     const uint64_t words = route->bytes / WORD_BYTES;
-    const km_gpu_argument far = km_gpu_buffer_argument(reached),
-                          near = km_gpu_buffer_argument(route->device);
+    const km_gpu_argument host = km_gpu_buffer_argument(host_address),
+                          device = km_gpu_buffer_argument(route->device);
     if (words > INT32_MAX / 2)
         return KM_FAIL(error, KM_UNSUPPORTED,
                        "so many bytes are beyond this kernel's 32-bit offsets");
-    route->launch =
-        (km_gpu_launch){"copy",
-                        "copy_bytes",
-                        (int64_t)words / route->gpu->group + 1,
-                        route->gpu->group,
-                        .precision = km_precision_at(KM_F32),
-                        KM_ARGUMENTS(KM_INT(words), KM_INT(route->bytes % WORD_BYTES),
-                                     route->to_device ? far : near, route->to_device ? near : far)};
+    route->launch = (km_gpu_launch){"copy",
+                                    "copy_bytes",
+                                    (int64_t)words / route->gpu->group + 1,
+                                    route->gpu->group,
+                                    .precision = km_precision_at(KM_F32),
+                                    KM_ARGUMENTS(KM_INT(words), KM_INT(route->bytes % WORD_BYTES),
+                                                 route->to_device ? host : device,
+                                                 route->to_device ? device : host)};
     return km_gpu_prepare(route->gpu, &route->launch, error);
 }
 
@@ -57,9 +57,9 @@ km_status km_route_open(km_route *route, km_error *error)
     route->host = route->staging;
     if (route->kind == KM_PINNED)
         return KM_OK;
-    void *reached = NULL;
-    KM_CUDA_TRY(cudaHostGetDevicePointer(&reached, route->host, 0), error);
-    return prepare_copy(route, reached, error);
+    void *host_address = NULL;
+    KM_CUDA_TRY(cudaHostGetDevicePointer(&host_address, route->host, 0), error);
+    return prepare_copy(route, host_address, error);
 }
 
 km_status km_route_start(km_route *route, km_error *error)

@@ -1,5 +1,4 @@
-/* The transfer kernels of CUDA and OpenCL. A plugin that lists one defines the km_route functions.
- */
+/* The `transfer` kernels for CUDA and OpenCL. cuda.c and opencl.c define the km_route functions. */
 #pragma once
 
 #include "gpu/task.h"
@@ -23,7 +22,7 @@ typedef struct km_route {
 } km_route;
 
 km_status km_route_open(km_route *route, km_error *error);
-/* Starts one copy, and waits for it. */
+/* One starts a copy, and the other waits for it. */
 km_status km_route_start(km_route *route, km_error *error);
 km_status km_route_finish(km_route *route, km_error *error);
 /* Also after a failure, and for a route that was never opened. */

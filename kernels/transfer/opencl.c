@@ -1,4 +1,4 @@
-/* The ways across the bus on OpenCL. */
+/* Copies between the host and an OpenCL device, for each kind of host memory. */
 #include "opencl/runtime.h"
 #include "transfer/kernels.h"
 

@@ -16,21 +16,22 @@ struct transfer {
 
 km_status km_transfer_setup(const km_case *request, km_setup *setup, km_error *error)
 {
-    const km_transfer *wish = request->problem->data;
+    const km_transfer *problem = request->problem->data;
     struct transfer *transfer = NULL;
     KM_NEW_STATE(transfer, setup, error);
     KM_TRY(km_gpu_make_current(request->device, NULL, error));
-    /* The core's two vectors and our own are still untouched, and a CPU is its own device. */
+    /* Three host buffers will be touched later: the core's two vectors and ours. On a CPU, the
+     * device's buffer is a fourth. */
     const uint64_t needed =
         (3U + ((km_gpu *)request->device)->is_cpu) * request->problem->input_bytes;
     if (needed > km_services->memory_available())
         return KM_FAIL(error, KM_OUT_OF_MEMORY, "the host has no memory for %.3g GB",
                        (double)needed / 1e9);
-    transfer->count = wish->direction == KM_BOTH_WAYS ? 2 : 1;
+    transfer->count = problem->direction == KM_BOTH_WAYS ? 2 : 1;
     for (EACH_ROUTE(route, transfer)) {
-        *route =
-            (km_route){request->device, request, *(const km_host_memory *)request->kernel_data,
-                       route == transfer->routes && wish->direction != KM_FROM_DEVICE, wish->bytes};
+        *route = (km_route){request->device, request, *(const km_host_memory *)request->kernel_data,
+                            route == transfer->routes && problem->direction != KM_FROM_DEVICE,
+                            problem->bytes};
         KM_TRY(km_gpu_allocate(route->gpu, route->bytes, &route->device, error));
         KM_TRY(km_route_open(route, error));
         if (!route->host)

@@ -4,7 +4,7 @@
 #include "formats/profile.h"
 #include "tuner.h"
 
-enum { FIRST_CACHE_BYTES = 32 << 10 };
+enum { L1_CACHE_BYTES = 32 << 10 };
 
 /* Where the gather instruction is slow, plain loads into AVX2's vectors do best. Rows that
  * share their gathers leave the instruction too little to win, so a trial would only add noise. */
@@ -12,10 +12,10 @@ static void propose_gathers(const km_case *task, const char *kernel, bool matter
                             km_candidates *candidates)
 {
     const km_setting *isa = km_setting_named(task->settings, "isa");
-    const bool open = strcmp(isa->text, "best") == 0;
+    const bool any_isa = strcmp(isa->text, "best") == 0;
     km_propose(candidates, "%s%s gather=loads", kernel,
-               open && km_best_isa() == KM_AVX512 ? " isa=avx2" : "");
-    if (matters && (open ? km_best_isa() : (km_isa)isa->number) != KM_PORTABLE)
+               any_isa && km_best_isa() == KM_AVX512 ? " isa=avx2" : "");
+    if (matters && (any_isa ? km_best_isa() : (km_isa)isa->number) != KM_PORTABLE)
         km_propose(candidates, "%s gather=instruction", kernel);
 }
 
@@ -23,7 +23,7 @@ static void propose(const km_case *task, km_candidates *candidates)
 {
     const km_profile profile = km_profile_of(task->problem->data);
     const double x_bytes = profile.span * ((const km_spmv *)task->problem->data)->value_bytes;
-    const bool scattered = profile.scatter > 0.3 && x_bytes > FIRST_CACHE_BYTES;
+    const bool scattered = profile.scatter > 0.3 && x_bytes > L1_CACHE_BYTES;
     const bool beyond_cache =
         profile.scatter > 0.7 && x_bytes > 3.0 * (double)km_private_cache_bytes(task);
     if (scattered)

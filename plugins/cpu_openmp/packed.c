@@ -126,9 +126,9 @@ static km_status count_and_pack(const struct packing *packing, km_error *error)
     return KM_OK;
 }
 
-static km_status build(km_cpu_task *task, km_packing means, km_setup *setup, km_error *error)
+static km_status build(km_cpu_task *task, km_packing features, km_setup *setup, km_error *error)
 {
-    struct packing packing = {.task = task, .packing = means};
+    struct packing packing = {.task = task, .packing = features};
     km_pool scratch = {0};
     KM_TRY(km_option_of(task->request, "gather")
                ? KM_CHOOSE_BODY(task, packed_gathers, setup, error)
@@ -156,7 +156,7 @@ static km_status build_slices(km_cpu_task *task, km_setup *setup, km_error *erro
 
 static km_status build_blocks(km_cpu_task *task, km_setup *setup, km_error *error)
 {
-    const int64_t window = 7680; /* which no size of block straddles */
+    const int64_t window = 7680; /* a multiple of every block height, so that no block is cut */
     return build(task, (km_packing){window, 64 / task->value_bytes, true}, setup, error);
 }
 

@@ -33,7 +33,7 @@ typedef struct km_part {
     int64_t unit_count, word_count, value_count;
 } km_part;
 
-/* Which of the format's means a kernel uses. */
+/* Which of the format's features a kernel uses. */
 typedef struct km_packing {
     int64_t window;       /* of rows that may be sorted by length */
     int64_t longest_lane; /* longer rows become blocks */

@@ -5,7 +5,7 @@ enum { MOST_LANES = 16 };
 
 struct lanes {
     int64_t first[MOST_LANES], length[MOST_LANES];
-    int longest; /* which lane is */
+    int longest; /* the lane with the longest row */
 };
 
 static void add_unit(km_part *part, km_unit unit, int64_t words, int64_t values)
@@ -145,8 +145,7 @@ void km_pack_slice(km_packer *packer, int64_t first_row, const int32_t *rows, in
              slots);
 }
 
-/* Counts the pairs that cover a block's columns; writes them too if there is room for the values.
- */
+/* Counts the pairs that cover a block's columns. Also writes them, unless `values` is NULL. */
 static int64_t walk_pairs(const km_packer *packer, km_unit unit, int64_t entry, int64_t length,
                           void *values)
 {

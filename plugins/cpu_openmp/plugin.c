@@ -11,13 +11,13 @@ const km_option km_isa_option = KM_CHOICE_OPTION("isa", "best", km_isa_names, "t
 km_status km_choose_body(km_cpu_task *task, km_body *const *by_isa, km_setup *setup,
                          km_error *error)
 {
-    const km_setting *wish = km_setting_named(task->request->settings, "isa");
-    const km_isa isa = !wish                             ? KM_PORTABLE
-                       : strcmp(wish->text, "best") == 0 ? km_best_isa()
-                                                         : (km_isa)wish->number;
+    const km_setting *setting = km_setting_named(task->request->settings, "isa");
+    km_isa isa = KM_PORTABLE;
+    if (setting)
+        isa = strcmp(setting->text, "best") == 0 ? km_best_isa() : (km_isa)setting->number;
     if (isa > km_best_isa())
         return KM_FAIL(error, KM_UNAVAILABLE, "this CPU has no %s", km_isa_names[isa]);
-    if (wish)
+    if (setting)
         km_set_detail(setup, "isa=%s", km_isa_names[isa]);
     task->body = by_isa[isa];
     return KM_OK;

@@ -15,12 +15,10 @@ static km_status check(cufftResult outcome, const char *call, km_error *error)
 {
     if (outcome == CUFFT_SUCCESS)
         return KM_OK;
-    return KM_FAIL(error,
-                   outcome == CUFFT_ALLOC_FAILED ? KM_OUT_OF_MEMORY
-                   : outcome == CUFFT_INVALID_SIZE || outcome == CUFFT_NOT_SUPPORTED
-                       ? KM_UNSUPPORTED
-                       : KM_ERROR,
-                   "%s failed with cuFFT error %d", call, outcome);
+    km_status status = outcome == CUFFT_ALLOC_FAILED ? KM_OUT_OF_MEMORY : KM_ERROR;
+    if (outcome == CUFFT_INVALID_SIZE || outcome == CUFFT_NOT_SUPPORTED)
+        status = KM_UNSUPPORTED;
+    return KM_FAIL(error, status, "%s failed with cuFFT error %d", call, outcome);
 }
 
 static km_status enqueue(void *library, km_error *error)

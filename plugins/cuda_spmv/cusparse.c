@@ -41,7 +41,7 @@ static void close_library(void *opened)
     free(library);
 }
 
-/* How a product starts in each precision. */
+/* cuSPARSE's type and constants for each precision. */
 static const km_cusparse by_precision[] = {
     [KM_F32] = {.type = CUDA_R_32F, .zero = &(const float){0}, .one = &(const float){1}},
     [KM_F64] = {.type = CUDA_R_64F, .zero = &(const double){0}, .one = &(const double){1}},

@@ -11,7 +11,7 @@
 
 static const double most_planning_s = 10;
 
-static void share_out(void *(*work)(char *), char *jobs, size_t size, int count, void *unused)
+static void run_on_team(void *(*work)(char *), char *jobs, size_t size, int count, void *unused)
 {
     (void)unused;
 #pragma omp parallel for
@@ -32,21 +32,21 @@ static void destroy(km_cpu_task *task)
 }
 
 /* Wisdom from an earlier case would hide this one's planning. */
-static km_status plan(km_cpu_task *task, unsigned rigour, km_error *error)
+static km_status plan(km_cpu_task *task, unsigned planner_flags, km_error *error)
 {
     const km_fft *fft = task->request->problem->data;
     const fftw_iodim64 signal = {fft->points, 1, 1}, batch = {fft->batch, fft->points, fft->points};
     if (!FFTW(task, init_threads, ))
         return KM_FAIL(error, KM_ERROR, "FFTW cannot start its threads");
-    FFTW(task, threads_set_callback, share_out, NULL);
+    FFTW(task, threads_set_callback, run_on_team, NULL);
     FFTW(task, plan_with_nthreads, task->threads);
     FFTW(task, set_timelimit, most_planning_s);
     FFTW(task, forget_wisdom, );
     task->format = task->precision->id == KM_F32
                        ? (void *)fftwf_plan_guru64_dft(1, &signal, 1, &batch, task->input,
-                                                       task->output, FFTW_FORWARD, rigour)
+                                                       task->output, FFTW_FORWARD, planner_flags)
                        : (void *)fftw_plan_guru64_dft(1, &signal, 1, &batch, task->input,
-                                                      task->output, FFTW_FORWARD, rigour);
+                                                      task->output, FFTW_FORWARD, planner_flags);
     task->call = execute;
     task->close = destroy;
     return task->format ? KM_OK : KM_FAIL(error, KM_UNSUPPORTED, "FFTW found no plan");

@@ -1,7 +1,7 @@
 /* The classic formats, as plain loops. */
 #include "typed.h"
 
-enum { STRIP_ROWS = 512 }; /* whose sums stay in the first cache */
+enum { STRIP_ROWS = 512 }; /* few enough that their sums stay in the L1 cache */
 
 INLINE real sum_entries(const km_classic *format, const real *restrict x, int64_t first,
                         int64_t last)

@@ -3,8 +3,7 @@
 
 enum { SAMPLED_ROWS = 997 };
 
-/* Merges the rows of a row of blocks. Returns how many blocks it has; writes them if there is room.
- */
+/* Returns the number of blocks in a block row. Also writes them, once `values` is allocated. */
 static int32_t merge_rows(const km_spmv *matrix, const km_bsr *bsr, int64_t block_row)
 {
     const int block = bsr->block, rows = (int)KM_LESSER(block, matrix->rows - block_row * block);
@@ -34,7 +33,7 @@ static int32_t merge_rows(const km_spmv *matrix, const km_bsr *bsr, int64_t bloc
     }
 }
 
-static int leanest_block(const km_spmv *matrix)
+static int block_with_fewest_bytes(const km_spmv *matrix)
 {
     int best = 2;
     double least_bytes = 0;
@@ -62,7 +61,7 @@ static int leanest_block(const km_spmv *matrix)
 km_status km_bsr_build(km_pool *pool, const km_case *task, int block, km_bsr *bsr, km_error *error)
 {
     const km_spmv *matrix = task->problem->data;
-    block = block ? block : leanest_block(matrix);
+    block = block ? block : block_with_fewest_bytes(matrix);
     *bsr = (km_bsr){.block = block,
                     .block_rows = km_divide_up(matrix->rows, block),
                     .block_cols = km_divide_up(matrix->cols, block)};

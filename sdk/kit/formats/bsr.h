@@ -12,5 +12,5 @@ typedef struct km_bsr {
     void *values;
 } km_bsr;
 
-/* A `block` of 0 takes the size from 2 on that needs the fewest bytes. */
+/* A `block` of 0 chooses the size, from 2 to KM_LARGEST_BLOCK, that needs the fewest bytes. */
 km_status km_bsr_build(km_pool *pool, const km_case *task, int block, km_bsr *bsr, km_error *error);

@@ -1,4 +1,4 @@
-/* The classic formats. */
+/* Converts CSR to COO, ELL, SELL, HYB and DIA. */
 #include "formats/classic.h"
 
 enum { ROW_ALIGNMENT = 32, MOST_HYB_WIDTH = 1024 };
@@ -48,7 +48,8 @@ static void fill_position(const km_spmv *matrix, const km_sell *sell, int64_t po
     }
 }
 
-/* Expects the height and the order. With a `width` that is not negative, all slices have that. */
+/* `sell` has its height and order set. A negative `width` pads each slice to its own longest row.
+ */
 static km_status build_slices(km_pool *pool, const km_case *task, int64_t width, km_sell *sell,
                               km_error *error)
 {

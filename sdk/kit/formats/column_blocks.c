@@ -3,7 +3,7 @@
 
 #include <omp.h>
 
-/* No slot gets more than about this share of its block's entries. */
+/* A row is spread so that no slot gets much more than 1 / SHARES of its block's entries. */
 enum { SHARES = 512, LEAST_SLOT_ENTRIES = 32 };
 
 struct builder {
@@ -13,7 +13,7 @@ struct builder {
     int64_t slot_entries, most_entries;
 };
 
-static int64_t extras_of(const struct builder *builder, int64_t row)
+static int64_t extra_slots_for(const struct builder *builder, int64_t row)
 {
     const int64_t length = km_row_length(builder->matrix, row);
     if (!builder->shape.spread || length <= builder->slot_entries)
@@ -21,8 +21,9 @@ static int64_t extras_of(const struct builder *builder, int64_t row)
     return KM_LESSER(length / builder->slot_entries, KM_LESSER(SHARES, builder->shape.slots - 1));
 }
 
-/* Cuts the rows into about `wanted` blocks of equal work; writes them once there is room. */
-static void cut(struct builder *builder, int64_t wanted)
+/* Cuts the rows into about `wanted` blocks of equal work. Only counts, until `blocks` is allocated.
+ */
+static void cut_into_blocks(struct builder *builder, int64_t wanted)
 {
     const km_spmv *matrix = builder->matrix;
     km_column_blocks *built = builder->built;
@@ -38,7 +39,7 @@ static void cut(struct builder *builder, int64_t wanted)
                (!block.slots ||
                 matrix->row_offsets[row] + row + km_row_length(matrix, row) / 2 < end);
              row++) {
-            const int64_t extras = extras_of(builder, row);
+            const int64_t extras = extra_slots_for(builder, row);
             if (block.slots + 1 + extras > builder->shape.slots)
                 break;
             block.slots += (int32_t)(1 + extras);
@@ -60,7 +61,8 @@ static void assign_slots(const struct builder *builder, const km_column_block *b
     km_spread_row *spread = builder->built->spreads + block->first_spread;
     int32_t next_extra = block[1].first_row - block->first_row;
     for (int32_t row = block->first_row; row < block[1].first_row; row++) {
-        const int32_t slot = row - block->first_row, extras = (int32_t)extras_of(builder, row);
+        const int32_t slot = row - block->first_row,
+                      extras = (int32_t)extra_slots_for(builder, row);
         for (int64_t k = 0, turn = 0; k < km_row_length(builder->matrix, row);
              k++, turn = turn == extras ? 0 : turn + 1)
             *slots++ = (uint16_t)(turn ? next_extra + turn - 1 : slot);
@@ -101,16 +103,16 @@ static km_status fill_blocks(const struct builder *builder, km_error *error)
 {
     km_column_blocks *built = builder->built;
     km_pool scratch = {0};
-    uint64_t *rooms = NULL;
+    uint64_t *sort_buffers = NULL;
     const int64_t room = km_round_up(builder->most_entries * 9 / 4 + 1, 8),
                   threads = KM_LESSER(omp_get_max_threads(), KM_GREATER(built->count, 1));
     bool wide = false;
-    KM_TAKE(&scratch, rooms, room * threads, error);
+    KM_TAKE(&scratch, sort_buffers, room * threads, error);
 #pragma omp parallel for reduction(|                                                               \
                                    : wide) if (builder->matrix->nnz > KM_PARALLEL_ENTRIES &&       \
                                                threads == omp_get_max_threads())
     for (int64_t i = 0; i < built->count; i++)
-        wide |= fill_block(builder, &built->blocks[i], rooms + room * omp_get_thread_num());
+        wide |= fill_block(builder, &built->blocks[i], sort_buffers + room * omp_get_thread_num());
     built->high = wide ? built->high : NULL;
     km_pool_free(&scratch);
     return KM_OK;
@@ -123,11 +125,11 @@ km_status km_column_blocks_build(km_pool *pool, const km_spmv *matrix, km_column
     *blocks = (km_column_blocks){0};
     KM_TRY(km_check_offsets(matrix->nnz, error));
     int64_t wanted = km_round_up(matrix->rows / shape.slots + 1, shape.workers);
-    cut(&builder, wanted);
+    cut_into_blocks(&builder, wanted);
     for (int attempt = 0; attempt < 3 && blocks->count > wanted; attempt++)
-        cut(&builder, wanted = km_round_up(blocks->count, shape.workers));
+        cut_into_blocks(&builder, wanted = km_round_up(blocks->count, shape.workers));
     KM_TAKE(pool, blocks->blocks, blocks->count + 1, error);
-    cut(&builder, wanted);
+    cut_into_blocks(&builder, wanted);
     blocks->blocks[blocks->count] = (km_column_block){
         (int32_t)matrix->rows, 0, (int32_t)blocks->chunks, (int32_t)blocks->spread_count};
     KM_TAKE(pool, blocks->spreads, blocks->spread_count, error);

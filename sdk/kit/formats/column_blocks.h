@@ -1,7 +1,8 @@
 /* Blocks of rows whose entries are sorted by column, for matrices that scatter over a large x.
  *
- * A block adds its products into slots, one a row, that stay in fast memory while x streams past.
- * A long row is spread over extra slots, so that neighbouring entries seldom meet in one. */
+ * A block adds its products into slots, one for each row, that stay in fast memory while x streams
+ * past. A long row is spread over extra slots, so that neighbouring threads seldom add to the same
+ * one. */
 #pragma once
 
 #include "formats/csr.h"
@@ -29,7 +30,7 @@ typedef struct km_column_blocks {
 typedef struct km_column_shape {
     int64_t workers; /* the count of blocks is a multiple of this, if rows allow */
     int64_t slots;   /* at most, in a block; below KM_NO_SLOT */
-    bool spread;
+    bool spread;     /* whether long rows get extra slots */
 } km_column_shape;
 
 km_status km_column_blocks_build(km_pool *pool, const km_spmv *matrix, km_column_shape shape,

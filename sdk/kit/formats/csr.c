@@ -1,4 +1,4 @@
-/* What every format's conversion needs of the CSR matrix. */
+/* Helpers for converting the CSR matrix to other formats. */
 #include "formats/csr.h"
 
 #include <omp.h>
@@ -30,7 +30,7 @@ km_status km_check_padding(const km_case *task, double slots, km_error *error)
 
 km_status km_check_offsets(int64_t count, km_error *error)
 {
-    const int64_t overshoot = 1 << 20; /* by the last tile of a kernel */
+    const int64_t overshoot = 1 << 20; /* how far a kernel's last tile may index past the end */
     return count < INT32_MAX - overshoot
                ? KM_OK
                : KM_FAIL(error, KM_UNSUPPORTED,
@@ -101,17 +101,18 @@ km_status km_order_rows(km_pool *pool, const km_spmv *matrix, int64_t window, in
                         km_error *error)
 {
     km_pool scratch = {0};
-    uint64_t *rooms = NULL;
+    uint64_t *sort_buffers = NULL;
     window = KM_GREATER(KM_LESSER(window, matrix->rows), 1);
     const int64_t room = km_round_up(2 * window, 16);
     KM_TAKE(pool, *order, matrix->rows, error);
-    KM_TAKE(&scratch, rooms, room * omp_get_max_threads(), error);
+    KM_TAKE(&scratch, sort_buffers, room * omp_get_max_threads(), error);
 #pragma omp parallel for if (matrix->rows > KM_PARALLEL_ENTRIES)
     for (int64_t first = 0; first < matrix->rows; first += window) {
         const int64_t count = KM_LESSER(window, matrix->rows - first);
         for (int64_t row = first; row < first + count; row++)
             (*order)[row] = (int32_t)row;
-        km_sort_by_length(matrix, *order + first, count, rooms + room * omp_get_thread_num());
+        km_sort_by_length(matrix, *order + first, count,
+                          sort_buffers + room * omp_get_thread_num());
     }
     km_pool_free(&scratch);
     return KM_OK;

@@ -1,4 +1,5 @@
-/* What every format's conversion needs of the CSR matrix. */
+/* Helpers for converting the CSR matrix to other formats. A conversion takes its arrays from a
+ * pool. */
 #pragma once
 
 #include "support.h"
@@ -36,25 +37,28 @@ static inline void km_place_value(const km_spmv *matrix, int64_t k, void *values
 }
 
 extern const km_option km_max_padding_option, km_window_option;
-/* Declines a format that would store `slots` values, if they pass the case's max_padding. */
+/* Returns KM_UNSUPPORTED if storing `slots` values would exceed the case's option max_padding,
+ * which the kernel must declare. */
 km_status km_check_padding(const km_case *task, double slots, km_error *error);
-/* Declines a count that 32-bit offsets cannot reach. */
+/* Returns KM_UNSUPPORTED if 32-bit offsets cannot reach `count` items. */
 km_status km_check_offsets(int64_t count, km_error *error);
+/* Copies the row offsets as 32-bit numbers. */
 km_status km_narrow_offsets(km_pool *pool, const km_spmv *matrix, int32_t **offsets,
                             km_error *error);
 
-/* The point at which `steps` of the merge of row ends and entries are done (Merrill and Garland
- * 2016). Equal steps give equal work, whatever the rows' lengths. */
+/* The merge path (Merrill and Garland 2016) goes through the matrix with one step for each entry
+ * and one for each row's end. Equal stretches of it are equal work, whatever the rows' lengths. */
 typedef struct km_path_point {
     int64_t row, entry;
 } km_path_point;
+/* How many rows and entries are done after `steps`. */
 km_path_point km_merge_path(const km_spmv *matrix, int64_t steps);
 
 /* Sorts by the high 32 bits, which are at most `most_key`, and keeps the order of equals.
  * Returns whichever of the two arrays holds the result. */
 uint64_t *km_radix_sort(uint64_t *items, uint64_t *spare, int64_t count, uint32_t most_key);
-/* Longest first. `room` has two words a row. */
+/* Sorts the row numbers in `rows`, longest row first. `room` is scratch for 2 * count words. */
 void km_sort_by_length(const km_spmv *matrix, int32_t *rows, int64_t count, uint64_t *room);
-/* Lists the rows so that each run of `window` has its longest first. */
+/* Lists all rows, sorted longest first within each run of `window` rows. */
 km_status km_order_rows(km_pool *pool, const km_spmv *matrix, int64_t window, int32_t **order,
                         km_error *error);

@@ -3,15 +3,17 @@
 
 #include "formats/csr.h"
 
-/* All but the first two come from a sample of runs of 32 rows. */
+/* All but the first two come from a sample of runs of 32 rows. The entry "above" a row's k-th is
+ * the k-th of the row before. */
 typedef struct km_profile {
     double row_mean;
     int64_t row_max;
-    double padding;  /* values that a run would store for each entry, as a slice of ELL */
-    double scatter;  /* the share of entries not within 128 bytes of x of the entry above them */
+    double padding;  /* stored values for each entry, if each run were padded to its longest row */
+    double scatter;  /* the share of entries whose x is 128 bytes or more from that of the entry
+                        above */
     double diagonal; /* the share of entries that lie just right of the entry above them */
     double repeated; /* the share of entries in rows that have the columns of the row above */
-    double span;     /* mean columns from a run's first to its last */
+    double span;     /* the mean distance between a run's first and last column */
 } km_profile;
 
 km_profile km_profile_of(const km_spmv *matrix);

@@ -80,7 +80,7 @@ static km_status compile(km_gpu_launch *launch, km_error *error)
 {
     const km_gpu_shape shape = km_gpu_shape_of(launch);
     char head[512], log[2048] = "";
-    const char *texts[] = {head, km_kernel_text("km_prelude"), "#line 1\n",
+    const char *texts[] = {head, km_kernel_text("km_prelude"), "\n#line 1\n",
                            km_kernel_text(launch->file)};
     GLint linked = 0;
     if (!texts[3])

@@ -23,7 +23,7 @@ static km_status build(const km_opencl *opencl, const km_gpu_launch *launch, cl_
     char line_directive[128], options[128];
     const char *texts[] = {km_kernel_text("km_prelude"), line_directive,
                            km_kernel_text(launch->file)};
-    (void)snprintf(line_directive, sizeof line_directive, "#line 1 \"%s.cl\"\n", launch->file);
+    (void)snprintf(line_directive, sizeof line_directive, "\n#line 1 \"%s.cl\"\n", launch->file);
     (void)snprintf(options, sizeof options, "-DKM_PRECISION_%s -DGROUP=%d %s",
                    launch->precision->name, opencl->gpu.group, opencl->takes_ptx ? "-DKM_PTX" : "");
     cl_int outcome = CL_SUCCESS;
