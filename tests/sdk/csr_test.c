@@ -50,10 +50,11 @@ Test(kit_csr, a_count_beyond_32_bit_offsets_is_declined)
 
 Test(kit_csr, a_value_of_any_size_is_placed_or_zeroed)
 {
-    static const char source[] = "abcdefghijklmnopqrstuvwxyzABCDEF", zeros[16] = {0};
+    _Alignas(double) static const char source[] = "abcdefghijklmnopqrstuvwxyzABCDEF",
+                                       zeros[16] = {0};
     for (uint32_t bytes = 2; bytes <= 16; bytes *= 2) {
         const km_spmv matrix = {.value_bytes = bytes, .values = source};
-        char values[33];
+        _Alignas(double) char values[33];
         memset(values, '!', sizeof values);
         km_place_value(&matrix, 1, values, 0);
         km_place_value(&matrix, -1, values, 1);

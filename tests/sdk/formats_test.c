@@ -122,7 +122,7 @@ static void convert_to_column_blocks(sample *input, km_column_shape shape)
         for (int at = block->first_chunk * KM_CHUNK; at < block[1].first_chunk * KM_CHUNK; at++) {
             const int64_t offset =
                 built.indices[at] >> 16 | (built.high ? built.high[at] << 16 : 0);
-            report_entry(input, row_of_slot(&built, block, built.indices[at] & 0xffff),
+            report_entry(input, row_of_slot(&built, block, (uint16_t)built.indices[at]),
                          built.bases[at / KM_CHUNK] + offset, built.values, at);
         }
 }

@@ -14,26 +14,22 @@ static inline int64_t km_row_length(const km_spmv *matrix, int64_t row)
     return matrix->row_offsets[row + 1] - matrix->row_offsets[row];
 }
 
-static inline void km_place_bytes(const void *source, int64_t k, void *target, int64_t at,
-                                  size_t size)
-{
-    if (k < 0)
-        memset((char *)target + (size_t)at * size, 0, size);
-    else
-        memcpy((char *)target + (size_t)at * size, (const char *)source + (size_t)k * size, size);
-}
-
 /* Copies entry `k`'s value to values[at], in any precision. A negative `k` is padding, and writes
  * 0. */
 static inline void km_place_value(const km_spmv *matrix, int64_t k, void *values, int64_t at)
 {
-    /* A constant size makes the copy a single move, and a conversion does little else. */
-    if (matrix->value_bytes == sizeof(uint32_t))
-        km_place_bytes(matrix->values, k, values, at, sizeof(uint32_t));
-    else if (matrix->value_bytes == sizeof(uint64_t))
-        km_place_bytes(matrix->values, k, values, at, sizeof(uint64_t));
-    else
-        km_place_bytes(matrix->values, k, values, at, matrix->value_bytes);
+    /* Only the width matters. Conversions do little else, and memcpy, which may alias anything,
+     * would make them slower. */
+    if (matrix->value_bytes == sizeof(float)) {
+        ((float *)values)[at] = k < 0 ? 0 : ((const float *)matrix->values)[k];
+    } else if (matrix->value_bytes == sizeof(double)) {
+        ((double *)values)[at] = k < 0 ? 0 : ((const double *)matrix->values)[k];
+    } else {
+        const int64_t words = matrix->value_bytes / (int64_t)sizeof(uint16_t);
+        for (int64_t i = 0; i < words; i++)
+            ((uint16_t *)values)[at * words + i] =
+                k < 0 ? 0 : ((const uint16_t *)matrix->values)[k * words + i];
+    }
 }
 
 extern const km_option km_max_padding_option, km_window_option;
