@@ -16,6 +16,12 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 list(REMOVE_ITEM sources ${cli_sources})
 
+# Of the folders under os/, only this system's is built.
+string(TOLOWER "${CMAKE_SYSTEM_NAME}" system)
+file(GLOB os_sources CONFIGURE_DEPENDS os/*/*.c)
+list(FILTER os_sources EXCLUDE REGEX "/os/${system}/[^/]*$")
+list(REMOVE_ITEM sources ${os_sources} "")
+
 add_library(kmeter_core STATIC ${sources} "${version_source}")
 file(GLOB templates CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/sdk/templates/*")
 kmeter_embed(kmeter_core km_template_text ${templates})

@@ -13,7 +13,7 @@ function(abi_probe name)
     target_include_directories(abi_${name} PRIVATE ${arg_INCLUDES})
     target_compile_definitions(abi_${name} PRIVATE LAYOUT=layout_${name}
                                RANDOM_DIGEST=random_digest_${name})
-    target_link_libraries(kmeter_tests PRIVATE abi_${name})
+    target_link_libraries(unit_tests PRIVATE abi_${name})
 endfunction()
 abi_probe(1_0 SOURCES abi/layout.c INCLUDES abi/1.0)
 abi_probe(1_1 SOURCES abi/layout.c abi/random.c INCLUDES abi/1.1 abi/1.1/kmeter)
@@ -28,8 +28,8 @@ add_library(headers_as_cpp OBJECT plugins/headers.cpp)
 target_link_libraries(headers_as_cpp PRIVATE kmeter_headers)
 
 # The unit tests of the kit link it.
-target_sources(kmeter_tests PRIVATE sdk/matrices.c)
-target_link_libraries(kmeter_tests PRIVATE kmeter_formats)
+target_sources(unit_tests PRIVATE sdk/matrices.c)
+target_link_libraries(unit_tests PRIVATE kmeter_formats)
 
 set(apis cuda opencl glsl)
 set(files scale.cl scale.cl scale.comp)

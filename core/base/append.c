@@ -3,11 +3,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include "os/files.h"
 
 km_status km_append(km_appender *appender, const char *bytes, size_t length, km_error *error)
 {
@@ -16,14 +12,10 @@ km_status km_append(km_appender *appender, const char *bytes, size_t length, km_
             return KM_FAIL_ERRNO(error, "write", appender->path);
         appender->length = km_file_bytes(appender->path);
     }
-    for (size_t done = 0; done < length;) {
-        const ssize_t written = write(fileno(appender->file), bytes + done, length - done);
-        if (written < 0) {
-            km_explain_errno(error, "write", appender->path);
-            (void)!ftruncate(fileno(appender->file), (off_t)appender->length);
-            return KM_ERROR;
-        }
-        done += (size_t)written;
+    if (!km_os_write(appender->file, bytes, length)) {
+        km_explain_errno(error, "write", appender->path);
+        (void)km_os_truncate(appender->path, appender->length);
+        return KM_ERROR;
     }
     appender->length += length;
     return KM_OK;
@@ -43,27 +35,18 @@ void km_appender_close(km_appender *appender)
 
 km_status km_truncate(const char *path, uint64_t length, km_error *error)
 {
-    return truncate(path, (off_t)length) == 0 ? KM_OK : KM_FAIL_ERRNO(error, "write", path);
+    return km_os_truncate(path, length) ? KM_OK : KM_FAIL_ERRNO(error, "write", path);
 }
 
-static bool is_still_there(FILE *file, const char *path)
-{
-    struct stat opened, named;
-    return fstat(fileno(file), &opened) == 0 && stat(path, &named) == 0 &&
-           opened.st_ino == named.st_ino;
-}
-
-/* A record lock is not inherited by a child, and works over NFS. Its last holder may have removed
- * the file between our opening and our locking it. */
+/* The lock's last holder may have removed the file between our opening and our locking it. */
 km_status km_lock_take(km_lock *lock, const char *path, km_error *error)
 {
     for (;;) {
         FILE *file = fopen(path, "ae");
         if (!file)
             return KM_FAIL_ERRNO(error, "write", path);
-        const bool held = fcntl(fileno(file), F_SETLK, &(struct flock){.l_type = F_WRLCK}) != 0 &&
-                          (errno == EAGAIN || errno == EACCES);
-        if (!held && is_still_there(file, path)) {
+        const bool held = !km_os_try_lock(file);
+        if (!held && km_os_is_at(file, path)) {
             *lock = (km_lock){path, file};
             return KM_OK;
         }
@@ -76,7 +59,7 @@ km_status km_lock_take(km_lock *lock, const char *path, km_error *error)
 void km_lock_release(km_lock *lock)
 {
     if (lock->file) {
-        (void)unlink(lock->path);
+        (void)remove(lock->path);
         (void)fclose(lock->file);
     }
     *lock = (km_lock){0};

@@ -2,20 +2,20 @@
  * start of every worker. */
 #include "base/download.h"
 
-#include "base/clock.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/interrupt.h"
 #include "base/text.h"
+#include "os/clock.h"
+#include "os/files.h"
+#include "os/interrupt.h"
+#include "os/library.h"
 
 #define CURL_DISABLE_TYPECHECK
 #include <curl/curl.h>
-#include <dlfcn.h>
-#include <sys/file.h>
-#include <unistd.h>
 
-enum { ATTEMPTS = 5, FIRST_PAUSE_US = 200000, STALL_S = 60 };
+enum { ATTEMPTS = 5, STALL_S = 60 };
+static const double first_pause_s = 0.2;
 
 struct curl {
     __typeof__(curl_easy_init) *init;
@@ -38,12 +38,14 @@ struct transfer {
 
 static km_status load_curl(struct curl *curl, km_error *error)
 {
-    void *library = dlopen("libcurl.so.4", RTLD_NOW);
-    if (!library && !(library = dlopen("libcurl-gnutls.so.4", RTLD_NOW)))
+    void *library = km_library_open("libcurl.so.4");
+    if (!library && !(library = km_library_open("libcurl-gnutls.so.4")))
         return KM_FAIL(error, KM_ERROR, "downloads need libcurl; install libcurl4");
-    *curl = (struct curl){dlsym(library, "curl_easy_init"), dlsym(library, "curl_easy_setopt"),
-                          dlsym(library, "curl_easy_getinfo"), dlsym(library, "curl_easy_perform"),
-                          dlsym(library, "curl_easy_cleanup")};
+    *curl = (struct curl){km_library_symbol(library, "curl_easy_init"),
+                          km_library_symbol(library, "curl_easy_setopt"),
+                          km_library_symbol(library, "curl_easy_getinfo"),
+                          km_library_symbol(library, "curl_easy_perform"),
+                          km_library_symbol(library, "curl_easy_cleanup")};
     return KM_OK;
 }
 
@@ -127,7 +129,7 @@ static km_status attempt(struct transfer *transfer, bool *hopeless, km_error *er
                                       : cause);
     const bool start_over =
         status != KM_OK && (outcome == CURLE_OK || outcome == CURLE_RANGE_ERROR || response == 416);
-    if (start_over && ftruncate(fileno(transfer->file), 0) != 0)
+    if (start_over && !km_os_truncate(transfer->partial_path, 0))
         return KM_FAIL_ERRNO(error, "write", transfer->partial_path);
     *hopeless =
         km_interrupt() ||
@@ -150,14 +152,14 @@ static km_status fetch_locked(struct transfer *transfer, km_error *error)
                                 km_without_password(&transfer->arena, transfer->url));
     km_status status = attempt(transfer, &hopeless, error);
     for (int i = 1; status != KM_OK && !hopeless && i < ATTEMPTS; i++) {
-        (void)usleep((useconds_t)FIRST_PAUSE_US << (i - 1));
+        km_sleep(first_pause_s * (1 << (i - 1)));
         status = attempt(transfer, &hopeless, error);
     }
     (void)fclose(transfer->file);
     if (status == KM_OK && rename(transfer->partial_path, transfer->path) != 0)
         return KM_FAIL_ERRNO(error, "write", transfer->path);
     if (!km_file_bytes(transfer->partial_path))
-        (void)unlink(transfer->partial_path);
+        (void)remove(transfer->partial_path);
     return status;
 }
 
@@ -169,7 +171,7 @@ static km_status fetch(struct transfer *transfer, km_error *error)
     FILE *lock = fopen(lock_path, "ae");
     if (!lock)
         return KM_FAIL_ERRNO(error, "write", lock_path);
-    (void)flock(fileno(lock), LOCK_EX);
+    km_os_wait_for_lock(lock);
     const km_status status = fetch_locked(transfer, error);
     (void)fclose(lock);
     return status;

@@ -1,11 +1,11 @@
 /* Statuses by name, and adding context to an error. */
 #include "base/error.h"
 
-#include "base/memory.h"
+#include "base/text.h"
 
 #include <errno.h>
 
-static const char *const names[] = {
+const char *const km_status_names[] = {
     [KM_OK] = "ok",
     [KM_ERROR] = "error",
     [KM_UNSUPPORTED] = "unsupported",
@@ -15,17 +15,18 @@ static const char *const names[] = {
     [KM_WRONG] = "wrong",
     [KM_CRASHED] = "crashed",
     [KM_TIMED_OUT] = "timed_out",
+    NULL,
 };
 
 const char *km_status_name(km_status status)
 {
-    return names[status >= 0 && (size_t)status < KM_COUNT(names) ? status : KM_ERROR];
+    return km_status_names[status >= 0 && status <= KM_TIMED_OUT ? status : KM_ERROR];
 }
 
 bool km_status_from_name(const char *name, km_status *status)
 {
-    for (size_t i = 0; i < KM_COUNT(names); i++)
-        if (strcmp(names[i], name) == 0) {
+    for (size_t i = 0; km_status_names[i]; i++)
+        if (strcmp(km_status_names[i], name) == 0) {
             *status = (km_status)i;
             return true;
         }
@@ -40,6 +41,15 @@ bool km_status_is_skip(km_status status)
 bool km_status_is_failure(km_status status)
 {
     return status != KM_OK && !km_status_is_skip(status);
+}
+
+const char *km_reason(km_arena *arena, km_status status, const km_error *error)
+{
+    if (status == KM_OK)
+        return "";
+    return *error->message
+               ? km_format(arena, "%.*s", (int)sizeof error->message - 1, error->message)
+               : "the plugin gave no reason";
 }
 
 km_status km_at(const char *place, km_status status, km_error *error)

@@ -1,12 +1,13 @@
 /* Statuses by name, and adding context to an error. */
 #pragma once
 
-#include <kmeter/base.h>
+#include "base/memory.h"
 #include <stdbool.h>
 
 #define KM_NO_ERROR ((km_error){.size = sizeof(km_error)})
 
-/* The word in the `status` column. */
+/* The words of the `status` column, by status. The list ends in NULL. */
+extern const char *const km_status_names[];
 const char *km_status_name(km_status status);
 bool km_status_from_name(const char *name, km_status *status);
 
@@ -14,6 +15,8 @@ bool km_status_from_name(const char *name, km_status *status);
 bool km_status_is_skip(km_status status);
 bool km_status_is_failure(km_status status);
 
+/* A copy of the sentence that goes with a status that a plugin may have given; "" for KM_OK. */
+const char *km_reason(km_arena *arena, km_status status, const km_error *error);
 /* Puts "PLACE: " before the message unless `status` is KM_OK. Returns `status`. */
 km_status km_at(const char *place, km_status status, km_error *error);
 

@@ -1,15 +1,14 @@
 /* Paths, folders and whole files. */
 #include "base/file.h"
 
-#include "base/clock.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "os/clock.h"
+#include "os/files.h"
+#include "os/system.h"
 
 #include <errno.h>
-#include <glob.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 const char *km_path(km_arena *arena, const char *folder, const char *name)
 {
@@ -35,7 +34,7 @@ const char *km_path_name(const char *path)
 
 const char *km_path_real(km_arena *arena, const char *path)
 {
-    char *real = realpath(path, NULL);
+    char *real = km_os_real_path(path);
     const char *copy = km_copy(arena, real ? real : path);
     free(real);
     return copy;
@@ -43,18 +42,18 @@ const char *km_path_real(km_arena *arena, const char *path)
 
 const char *km_path_self(km_arena *arena)
 {
-    return km_path_real(arena, "/proc/self/exe");
+    return km_path_real(arena, km_os_own_path());
 }
 
 bool km_exists(const char *path)
 {
-    return access(path, F_OK) == 0;
+    return km_os_file_info(path, true, &(km_file_info){0});
 }
 
 bool km_is_folder(const char *path)
 {
-    struct stat info;
-    return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+    km_file_info info;
+    return km_os_file_info(path, true, &info) && info.is_folder;
 }
 
 km_status km_make_folders(const char *path, km_error *error)
@@ -64,11 +63,22 @@ km_status km_make_folders(const char *path, km_error *error)
     for (size_t length = 0; status == KM_OK && path[length];) {
         length += 1 + strcspn(path + length + 1, "/");
         const char *folder = km_copy_n(&arena, path, length);
-        if (!km_is_folder(folder) && mkdir(folder, 0777) != 0 && !km_is_folder(folder))
+        if (!km_is_folder(folder) && !km_os_make_folder(folder) && !km_is_folder(folder))
             status = KM_FAIL_ERRNO(error, "create the folder", folder);
     }
     km_arena_free(&arena);
     return status;
+}
+
+struct matches {
+    km_arena *arena;
+    km_strings paths;
+};
+
+static void add_match(void *context, const char *path)
+{
+    struct matches *matches = context;
+    KM_APPEND(matches->arena, matches->paths, km_copy(matches->arena, path));
 }
 
 km_strings km_glob(km_arena *arena, const char *folder, const char *pattern)
@@ -77,14 +87,10 @@ km_strings km_glob(km_arena *arena, const char *folder, const char *pattern)
     for (; *folder; *end++ = *folder++)
         if (strchr("*?[\\", *folder))
             *end++ = '\\';
-    km_strings paths = {0};
-    glob_t found = {0};
-    if (glob(km_path(arena, literal, pattern), GLOB_NOSORT, NULL, &found) == 0)
-        for (size_t i = 0; i < found.gl_pathc; i++)
-            KM_APPEND(arena, paths, km_copy(arena, found.gl_pathv[i]));
-    globfree(&found);
-    KM_SORT(paths, km_compare_strings);
-    return paths;
+    struct matches matches = {arena};
+    km_os_glob(km_path(arena, literal, pattern), add_match, &matches);
+    KM_SORT(matches.paths, km_compare_strings);
+    return matches.paths;
 }
 
 km_strings km_list_folder(km_arena *arena, const char *folder)
@@ -122,17 +128,6 @@ const char *km_file_text(km_arena *arena, const char *path)
     return km_file_read(arena, path, 16 << 20, &text, &length, &ignored) == KM_OK ? text : "";
 }
 
-const char *km_file_field(km_arena *arena, const char *path, const char *key)
-{
-    for (const char *line = km_file_text(arena, path); *line; line += *line == '\n') {
-        const size_t length = strcspn(line, "\n");
-        if (km_starts_with(line, key))
-            return km_trim(arena, line + strlen(key), length - strlen(key));
-        line += length;
-    }
-    return "";
-}
-
 km_status km_file_flush(FILE *file, const char *path, km_error *error)
 {
     return fflush(file) == 0 && !ferror(file) ? KM_OK : KM_FAIL_ERRNO(error, "write", path);
@@ -141,8 +136,7 @@ km_status km_file_flush(FILE *file, const char *path, km_error *error)
 km_status km_file_sync(FILE *file, const char *path, km_error *error)
 {
     KM_TRY(km_file_flush(file, path, error));
-    return fdatasync(fileno(file)) == 0 || errno == EINVAL ? KM_OK
-                                                           : KM_FAIL_ERRNO(error, "write", path);
+    return km_os_sync(file) ? KM_OK : KM_FAIL_ERRNO(error, "write", path);
 }
 
 struct writing {
@@ -168,18 +162,19 @@ static km_status write_file(const char *target, struct writing writing, km_error
 static km_status replace(struct writing writing, km_error *error)
 {
     const char *path = writing.path;
-    struct stat info;
-    if (lstat(path, &info) == 0 && !S_ISREG(info.st_mode)) /* a link, or such as /dev/stdout */
+    km_file_info info;
+    if (km_os_file_info(path, false, &info) &&
+        !info.is_regular) /* a link, or such as /dev/stdout */
         return write_file(path, writing, error);
     km_arena arena = {0};
-    const char *partial =
-        km_path(&arena, km_path_folder(&arena, path),
-                km_format(&arena, ".%d.%lx.kmeter-part", getpid(), (unsigned long)km_now_ns()));
+    const char *partial = km_path(
+        &arena, km_path_folder(&arena, path),
+        km_format(&arena, ".%d.%lx.kmeter-part", km_own_process_id(), (unsigned long)km_now_ns()));
     km_status status = write_file(partial, writing, error);
     if (status == KM_OK && rename(partial, path) != 0)
         status = KM_FAIL_ERRNO(error, "write", path);
     if (status != KM_OK)
-        (void)unlink(partial);
+        (void)remove(partial);
     km_arena_free(&arena);
     return status;
 }
@@ -201,13 +196,13 @@ km_status km_remove(const char *path, km_error *error)
 
 uint64_t km_file_bytes(const char *path)
 {
-    struct stat info;
-    return stat(path, &info) == 0 ? (uint64_t)info.st_size : 0;
+    km_file_info info;
+    return km_os_file_info(path, true, &info) ? info.bytes : 0;
 }
 
 km_status km_make_executable(const char *path, km_error *error)
 {
-    return chmod(path, 0755) == 0 ? KM_OK : KM_FAIL_ERRNO(error, "change the mode of", path);
+    return km_os_make_executable(path) ? KM_OK : KM_FAIL_ERRNO(error, "change the mode of", path);
 }
 
 km_status km_write_text(FILE *file, const void *text, km_error *error)

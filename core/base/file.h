@@ -26,8 +26,6 @@ km_status km_file_read(km_arena *arena, const char *path, size_t most_bytes, cha
                        size_t *length, km_error *error);
 /* A small system file, or "". */
 const char *km_file_text(km_arena *arena, const char *path);
-/* The rest of the first line of such a file that starts with `key`, trimmed, or "". */
-const char *km_file_field(km_arena *arena, const char *path, const char *key);
 
 /* Writes a file that readers see whole or not at all. */
 typedef km_status (*km_write_fn)(FILE *file, const void *content, km_error *error);

@@ -1,39 +1,28 @@
-/* Conveniences over Jansson. A missing member reads as "", 0 or empty. */
+/* JSON text to and from typed records. Only the files behind this header know the library. */
 #pragma once
 
-#include "base/memory.h"
+#include "base/schema.h"
 
-#include <jansson.h>
-#include <stdbool.h>
+typedef struct km_json_style {
+    bool indented;
+    int digits; /* of a number; 0 keeps them all */
+    /* NULL, or a function that every key and string goes through. */
+    const char *(*filter)(km_arena *arena, const char *text);
+} km_json_style;
 
-/* A string from any bytes; those that are not UTF-8 are written as \xNN. NULL gives "". */
-json_t *km_json_text(const char *text);
-json_t *km_json_strings(km_strings strings);
-/* A string from which km_json_get_path() recovers every byte. */
-json_t *km_json_path(const char *path);
+/* For files that people read. */
+#define KM_READABLE_JSON ((km_json_style){.indented = true, .digits = 12})
 
-void km_json_set(json_t *object, const char *key, json_t *value); /* takes the value */
-void km_json_set_text(json_t *object, const char *key, const char *text);
-/* Leaves out a number that is not finite. */
-void km_json_set_number(json_t *object, const char *key, double number);
-/* The member, which is made an empty object if there is none. */
-json_t *km_json_child(json_t *object, const char *key);
-
-const char *km_json_get(const json_t *object, const char *key);
-double km_json_number(const json_t *object, const char *key, double otherwise);
-km_strings km_json_get_strings(km_arena *arena, const json_t *object, const char *key);
-const char *km_json_get_path(km_arena *arena, const json_t *object, const char *key);
-
-/* For objects that serve as sets and indexes, whose keys may be any bytes. The first adds `key`,
- * and says whether it is new. The second numbers it among those that `numbers` has seen. */
-bool km_json_mark(json_t *set, const char *key);
-size_t km_number_of(json_t *numbers, const char *key);
-
-/* A status and its sentence, as the members `status` and `reason`. */
-void km_json_set_status(json_t *object, km_status status, const km_error *error);
-km_status km_json_get_status(const json_t *object, km_error *error);
-
-/* A km_write_fn. */
-km_status km_json_write(FILE *file, const void *json, km_error *error);
-/* One string, for output that is too large to build as a tree. */
+/* The text ends in a line end if it is indented, and else is one line. */
+const char *km_to_json(km_arena *arena, const km_schema *schema, const void *record,
+                       km_json_style style);
+const char *km_tree_to_json(km_arena *arena, const km_node *tree, km_json_style style);
+/* The one text that equal trees have, whatever the order of their keys. */
+const char *km_canonical_json(km_arena *arena, const km_node *tree);
+/* One string, for output that is too large to build as a record. */
 void km_json_write_text(FILE *file, const char *text);
+
+/* Fills `record`, and ignores the members that the schema lacks. A syntax error is KM_BAD_INPUT at
+ * a line of `name`, which also becomes the origin of any tree in the record. */
+km_status km_from_json(km_arena *arena, const km_schema *schema, const char *name, const char *text,
+                       void *record, km_error *error);

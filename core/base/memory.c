@@ -1,11 +1,12 @@
 /* Allocation: arenas and growing lists for bookkeeping, checked arrays for data. */
 #include "base/memory.h"
 
+#include "os/memory.h"
+
 #include <stdalign.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
-enum { BLOCK_BYTES = 64 << 10, HUGE_PAGE_BYTES = 2 << 20 };
+enum { BLOCK_BYTES = 64 << 10 };
 
 struct km_arena_block {
     struct km_arena_block *next;
@@ -13,7 +14,7 @@ struct km_arena_block {
     alignas(max_align_t) char bytes[];
 };
 
-static void *or_die(void *memory)
+void *km_or_die(void *memory)
 {
     if (!memory) {
         (void)fputs("kmeter: out of memory\n", stderr);
@@ -24,27 +25,30 @@ static void *or_die(void *memory)
 
 void *km_alloc(size_t count, size_t size)
 {
-    return or_die(calloc(KM_MAX(count, 1), KM_MAX(size, 1)));
+    return km_or_die(calloc(KM_MAX(count, 1), KM_MAX(size, 1)));
 }
 
 void *km_realloc(void *memory, size_t bytes)
 {
-    return or_die(realloc(memory, KM_MAX(bytes, 1)));
+    return km_or_die(realloc(memory, KM_MAX(bytes, 1)));
 }
 
 void *km_alloc_array(uint64_t count, size_t size)
 {
     size_t bytes = 0;
-    if (__builtin_mul_overflow(count, size, &bytes))
-        return NULL;
-    if (bytes < 4 * (size_t)HUGE_PAGE_BYTES)
-        return malloc(KM_MAX(bytes, 1));
-    /* Faulting small pages in costs more than filling them. */
-    void *memory = NULL;
-    if (posix_memalign(&memory, HUGE_PAGE_BYTES, bytes) != 0)
-        return NULL;
-    (void)madvise(memory, bytes, MADV_HUGEPAGE);
-    return memory;
+    return __builtin_mul_overflow(count, size, &bytes) ? NULL : km_os_allocate(bytes);
+}
+
+km_status km_memory_check(double bytes, const char *what, km_error *error)
+{
+    const double least_checked_bytes = 16e6;
+    if (bytes < least_checked_bytes)
+        return KM_OK;
+    const double available = (double)km_memory_available();
+    if (bytes <= available)
+        return KM_OK;
+    return KM_FAIL(error, KM_OUT_OF_MEMORY, "%s needs %.3g GB of memory, and %.3g GB is available",
+                   what, bytes / 1e9, available / 1e9);
 }
 
 void *km_arena_alloc(km_arena *arena, size_t count, size_t size)
@@ -54,9 +58,7 @@ void *km_arena_alloc(km_arena *arena, size_t count, size_t size)
     if (!block || block->capacity - block->used < bytes) {
         const size_t capacity = KM_MAX(bytes, (size_t)BLOCK_BYTES);
         block = km_alloc(1, sizeof *block + capacity);
-        if (capacity >= 4 * (size_t)HUGE_PAGE_BYTES)
-            (void)madvise(block->bytes + (-(uintptr_t)block->bytes & (HUGE_PAGE_BYTES - 1)),
-                          capacity - HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+        km_os_prefer_huge_pages(block->bytes, capacity);
         block->next = arena->blocks;
         block->capacity = capacity;
         arena->blocks = block;

@@ -7,6 +7,8 @@
 #define KM_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define KM_MAX(a, b) ((a) > (b) ? (a) : (b))
 
+/* Returns `memory`, or ends the process if it is NULL. */
+__attribute__((returns_nonnull)) void *km_or_die(void *memory);
 /* Zeroed memory for small things. Ends the process if there is none. */
 __attribute__((returns_nonnull)) void *km_alloc(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *km_realloc(void *memory, size_t bytes);
@@ -16,7 +18,6 @@ void *km_alloc_array(uint64_t count, size_t size);
 
 /* Fails with KM_OUT_OF_MEMORY if `what` needs more than the machine and our cgroup have left. */
 km_status km_memory_check(double bytes, const char *what, km_error *error);
-uint64_t km_memory_available(void);
 
 /* Owns many small allocations, which are freed together. Starts zeroed. */
 typedef struct km_arena {

@@ -2,6 +2,7 @@
 #include "base/number.h"
 
 #include "base/text.h"
+#include "os/clock.h"
 
 #include <math.h>
 
@@ -104,4 +105,11 @@ const char *km_span_text(km_arena *arena, double seconds)
     if (whole < 3600)
         return km_format(arena, "%ldm %02lds", whole / 60, whole % 60);
     return km_format(arena, "%ldh %02ldm", whole / 3600, whole / 60 % 60);
+}
+
+const char *km_date_text(km_arena *arena, const char *format)
+{
+    const struct tm now = km_local_time();
+    char text[64];
+    return km_copy_n(arena, text, strftime(text, sizeof text, format, &now));
 }

@@ -23,3 +23,5 @@ const char *km_figure_text(km_arena *arena, double value);
 const char *km_time_text(km_arena *arena, double seconds);
 const char *km_bytes_text(km_arena *arena, double bytes);
 const char *km_span_text(km_arena *arena, double seconds);
+/* The local date and time, by strftime's format. */
+const char *km_date_text(km_arena *arena, const char *format);

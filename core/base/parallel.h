@@ -2,13 +2,10 @@
 #pragma once
 
 #include "base/memory.h"
+#include "os/threads.h"
 
 typedef void (*km_range_fn)(void *context, int64_t begin, int64_t end);
 
 /* Calls `work` on ranges of `grain` that cover [0, count), and returns when all threads are gone.
  */
 void km_parallel_for(int64_t count, int64_t grain, km_range_fn work, void *context);
-/* How many threads a loop can have. */
-int64_t km_parallel_threads(void);
-/* The CPUs that this process may use, as in "0-3,8". */
-const char *km_allowed_cpus(km_arena *arena);

@@ -1,9 +1,9 @@
 /* Makes text safe to show. */
 #include "base/text.h"
 
-#include <locale.h>
+#include "os/console.h"
+
 #include <stdlib.h>
-#include <wchar.h>
 
 size_t km_read_character(const char *at, uint32_t *code)
 {
@@ -58,23 +58,12 @@ char *km_printable(km_arena *arena, const char *text)
     return escape(arena, text, true);
 }
 
-/* The program stays in the C locale, where the library knows no widths. */
-static size_t columns_of(uint32_t code)
-{
-    static locale_t utf8;
-    utf8 = utf8 ? utf8 : newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
-    const locale_t before = uselocale(utf8);
-    const int columns = wcwidth((wchar_t)code);
-    (void)uselocale(before);
-    return columns < 0 ? 1 : (size_t)columns;
-}
-
 size_t km_text_width(const char *text)
 {
     size_t width = 0;
     for (uint32_t code = 0; *text;) {
         const size_t length = km_read_character(text, &code);
-        width += length > 1 ? columns_of(code) : 1;
+        width += length > 1 ? (size_t)km_character_columns(code) : 1;
         text += length ? length : 1;
     }
     return width;

@@ -4,52 +4,33 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "os/program.h"
 
 #include <ctype.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-static int spawn(const char *folder, const char *const *arguments, int output, pid_t *id)
-{
-    posix_spawn_file_actions_t actions;
-    (void)posix_spawn_file_actions_init(&actions);
-    (void)posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    (void)posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    (void)posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
-    (void)posix_spawn_file_actions_addchdir_np(&actions, folder);
-    const int cause =
-        posix_spawnp(id, arguments[0], &actions, NULL, (char *const *)arguments, environ);
-    (void)posix_spawn_file_actions_destroy(&actions);
-    return cause;
-}
+struct output {
+    km_arena *arena;
+    km_strings parts;
+};
 
-static const char *read_all(km_arena *arena, int descriptor)
+static void keep_output(void *context, const char *bytes, size_t length)
 {
-    km_strings parts = {0};
-    char bytes[1 << 15];
-    for (ssize_t got; (got = read(descriptor, bytes, sizeof bytes)) > 0;)
-        KM_APPEND(arena, parts, km_copy_n(arena, bytes, (size_t)got));
-    return km_join(arena, parts, "");
+    struct output *output = context;
+    KM_APPEND(output->arena, output->parts, km_copy_n(output->arena, bytes, length));
 }
 
 km_status km_run_program(km_arena *arena, const char *folder, const char *const *arguments,
                          const char **printed, km_error *error)
 {
-    int output[2], wait_status = 0;
-    pid_t id = 0;
-    if (pipe2(output, O_CLOEXEC) != 0)
-        return KM_FAIL_ERRNO(error, "run", arguments[0]);
-    const int cause = spawn(folder, arguments, output[1], &id);
-    (void)close(output[1]);
-    *printed = read_all(arena, output[0]);
-    (void)close(output[0]);
+    struct output output = {arena};
+    bool succeeded = false;
+    const int cause = km_os_run_program(folder, arguments, keep_output, &output, &succeeded);
+    *printed = km_join(arena, output.parts, "");
     if (cause)
         return KM_FAIL(error, cause == ENOENT ? KM_UNAVAILABLE : KM_ERROR, "cannot run %s: %s",
                        arguments[0], strerror(cause));
-    if (waitpid(id, &wait_status, 0) == id && WIFEXITED(wait_status) && !WEXITSTATUS(wait_status))
+    if (succeeded)
         return KM_OK;
     return KM_FAIL(error, KM_ERROR, "%s failed: %.900s", arguments[0],
                    km_join(arena, km_split(arena, *printed, "\r\n"), "; "));

@@ -1,8 +1,6 @@
 /* What a user who typed an unknown name may have meant. */
 #include "base/text.h"
 
-#include <strings.h>
-
 enum { LONGEST_COMPARED = 80, MOST_LISTED = 16 };
 
 /* Edits between two strings, where swapping neighbours is one and case is free. */

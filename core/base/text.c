@@ -2,9 +2,8 @@
 #include "base/text.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
+
 #include <stdlib.h>
-#include <strings.h>
 
 char *km_copy_n(km_arena *arena, const char *text, size_t length)
 {
@@ -80,32 +79,6 @@ bool km_ends_with(const char *text, const char *suffix)
 {
     const size_t length = strlen(text), tail = strlen(suffix);
     return length >= tail && strcasecmp(text + length - tail, suffix) == 0;
-}
-
-bool km_matches(const char *pattern, const char *text)
-{
-    return km_equal(pattern, text) || fnmatch(pattern, text, 0) == 0;
-}
-
-bool km_names_kernel(const char *pattern, const char *plugin, const char *kernel)
-{
-    char both[512];
-    (void)snprintf(both, sizeof both, "%s/%s", plugin, kernel);
-    return strchr(pattern, '/') ? km_matches(pattern, both)
-                                : km_matches(pattern, plugin) || km_matches(pattern, kernel);
-}
-
-bool km_selects_kernel(km_strings patterns, const char *plugin, const char *kernel)
-{
-    KM_EACH(pattern, patterns)
-        if (km_names_kernel(*pattern, plugin, kernel))
-            return true;
-    return !patterns.count;
-}
-
-bool km_is_pattern(const char *text)
-{
-    return strpbrk(text, "*?[") != NULL;
 }
 
 bool km_is_name(const char *text)

@@ -1,4 +1,4 @@
-/* Strings: building, matching, and making them safe to show. Results live in the arena. */
+/* Strings: building, comparing, and making them safe to show. Results live in the arena. */
 #pragma once
 
 #include "base/memory.h"
@@ -19,15 +19,14 @@ static inline bool km_equal(const char *a, const char *b)
 {
     return strcmp(a, b) == 0;
 }
+static inline const char *km_or_empty(const char *text)
+{
+    return text ? text : "";
+}
+
 bool km_starts_with(const char *text, const char *prefix);
 bool km_ends_with(const char *text, const char *suffix);
-/* Shell patterns: `*`, `?` and `[...]`. */
-bool km_matches(const char *pattern, const char *text);
-/* Whether such a pattern matches PLUGIN/KERNEL, or without a slash either of the two. */
-bool km_names_kernel(const char *pattern, const char *plugin, const char *kernel);
-/* Whether any of the patterns names it, or there are none. */
-bool km_selects_kernel(km_strings patterns, const char *plugin, const char *kernel);
-bool km_is_pattern(const char *text);
+
 /* Letters, digits, '_', '-' and '.', and not empty. */
 bool km_is_name(const char *text);
 const char *km_plural(size_t count);

@@ -4,18 +4,6 @@
 #include "base/number.h"
 #include "base/table.h"
 
-#include <getopt.h>
-
-enum { FIRST_FLAG = 256 };
-
-static size_t flag_count(const km_command *command)
-{
-    size_t count = 0;
-    while (command->flags[count].name)
-        count++;
-    return count;
-}
-
 static km_status explain_flag(km_arguments *arguments, const char *word, bool lacks_value,
                               km_error *error)
 {
@@ -26,47 +14,29 @@ static km_status explain_flag(km_arguments *arguments, const char *word, bool la
     const char *other = arguments->command->passes_to;
     if (lacks_value)
         return KM_FAIL(error, KM_ERROR, "%s needs a value", word);
-    word = optopt && optopt < FIRST_FLAG ? km_format(arena, "-%c", optopt) : word;
+
     return KM_FAIL(error, KM_ERROR, "'%s' has no flag '%s'%s%s", arguments->command->name, word,
                    other ? km_format(arena, " (put those of %s after --)", other) : "",
                    km_suggest(arena, word, names));
-}
-
-/* Fills in the two forms of the table that getopt_long wants. */
-static void describe_flags(const km_command *command, struct option *options, char *letters)
-{
-    const size_t count = flag_count(command);
-    letters = stpcpy(letters, "-:h");
-    for (size_t i = 0; i < count; i++) {
-        const km_flag *flag = &command->flags[i];
-        options[i] = (struct option){flag->name, flag->value ? required_argument : no_argument,
-                                     NULL, FIRST_FLAG + (int)i};
-        if (flag->letter)
-            letters += sprintf(letters, "%c%s", flag->letter, flag->value ? ":" : "");
-    }
-    options[count] = (struct option){"help", no_argument, NULL, 'h'};
 }
 
 km_status km_arguments_parse(km_arguments *arguments, int count, char **words, bool *help,
                              km_error *error)
 {
     const km_command *command = arguments->command;
-    struct option options[KM_MOST_FLAGS + 2] = {0};
-    char letters[2 * KM_MOST_FLAGS + 4];
-    describe_flags(command, options, letters);
-    for (int found; (found = getopt_long(count + 1, words - 1, letters, options, NULL)) != -1;) {
-        if (found == '?' || found == ':')
-            return explain_flag(arguments, words[optind - 2], found == ':', error);
-        *help |= found == 'h';
-        if (found == 1)
-            KM_APPEND(&arguments->arena, arguments->operands, optarg);
-        for (size_t i = 0; command->flags[i].name; i++)
-            if (found == FIRST_FLAG + (int)i || found == command->flags[i].letter)
-                KM_APPEND(&arguments->arena, arguments->values[i], optarg ? optarg : "");
-    }
+    km_word word;
+    while ((word = km_next_word(command->flags, count, words)).kind != KM_END_OF_FLAGS)
+        if (word.kind == KM_FLAG)
+            KM_APPEND(&arguments->arena, arguments->values[word.index], word.text);
+        else if (word.kind == KM_OPERAND)
+            KM_APPEND(&arguments->arena, arguments->operands, word.text);
+        else if (word.kind == KM_HELP_FLAG)
+            *help = true;
+        else
+            return explain_flag(arguments, word.text, word.kind == KM_FLAG_WITHOUT_VALUE, error);
     arguments->words = (km_strings){(const char **)words, (size_t)count};
     arguments->before_dashes = arguments->operands.count;
-    for (int i = optind - 1; i < count; i++)
+    for (int i = word.index; i < count; i++)
         KM_APPEND(&arguments->arena, arguments->operands, words[i]);
     if (!*help &&
         (arguments->operands.count < command->least || arguments->operands.count > command->most))

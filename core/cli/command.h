@@ -3,16 +3,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "os/console.h"
 
 enum { KM_EXIT_FINE = 0, KM_EXIT_FINDING = 1, KM_EXIT_WRONG_REQUEST = 2 };
-enum { KM_MOST_FLAGS = 12 };
-
-typedef struct km_flag {
-    const char *name;
-    char letter;       /* or 0 */
-    const char *value; /* its name in the help; NULL if the flag takes none */
-    const char *help;
-} km_flag;
 
 typedef struct km_arguments {
     const struct km_command *command;

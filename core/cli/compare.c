@@ -1,9 +1,9 @@
 /* kmeter compare */
 #include "cli/command.h"
 
-#include "base/interrupt.h"
 #include "base/number.h"
 #include "cli/terminal.h"
+#include "os/interrupt.h"
 #include "repro/confirm.h"
 #include "repro/repro.h"
 #include "results/where.h"
@@ -120,8 +120,9 @@ const km_command km_compare_command = {
     .summary = "say what got slower, by how much, and why",
     .details = "Pairs the cases of two result folders, or those of one that differ only in a "
                "column: environment,\n"
-               "plugin, kernel, options, precision, cache, values, input, device, device_id or "
-               "host. Between runs\n"
+               "plugin, kernel, options, precision, cache, values, parameters, input, device, "
+               "device_id or host.\n"
+               "Between runs "
                "or environments, it exits with 1 if a case got slower, fails, or is now skipped or "
                "absent.",
     .flags =

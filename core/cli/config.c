@@ -2,7 +2,8 @@
 #include "cli/config.h"
 
 #include "base/file.h"
-#include "plan/plan.h"
+#include "config/override.h"
+#include "plan/inputs.h"
 #include "runner/survey.h"
 #include "workloads/workloads.h"
 
@@ -35,14 +36,14 @@ static const char *generating(const km_workload *const *workloads, const char *i
 /* The plugins are asked only about what is no file and no built-in generator. */
 static const char *workload_of(km_arena *arena, const char *input)
 {
-    const char *name = generating(km_builtin_workloads, input);
+    const char *name = generating(km_builtin_workloads(), input);
     km_catalog catalog = {0};
     km_strings notices = {0};
     if (!name && !km_exists(input) && !strchr(input, '/'))
-        km_survey(arena, &(km_environment){0}, &(km_config){0}, &catalog, &notices);
-    KM_EACH(plugin, catalog.plugins)
+        catalog = km_survey(arena, &(km_environment){0}, &(km_config){0}, &notices);
+    KM_EACH(plugin, catalog)
         name = name ? name : generating(plugin->declared->workloads, input);
-    km_catalog_free(&catalog);
+
     return name;
 }
 

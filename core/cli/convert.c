@@ -2,7 +2,7 @@
 #include "cli/matrices.h"
 
 #include "base/file.h"
-#include "sparse/matrix_file.h"
+#include "sources/matrix_file.h"
 
 static km_status check_output(km_arena *arena, const km_planned_input *input, const char *path,
                               km_error *error)

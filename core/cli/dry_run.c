@@ -24,18 +24,17 @@ void km_print_plan(km_campaign *campaign)
     km_arena *arena = &campaign->arena;
     km_table table = {.arena = arena};
     size_t skipped = 0;
-    KM_TABLE_ROW(&table, "input", "values", "kernel", "options", "precision", "cache", "device",
-                 "environment", "cannot run");
+    KM_TABLE_ROW(&table, "input", "values", "parameters", "kernel", "options", "precision", "cache",
+                 "device", "environment", "cannot run");
     KM_EACH(input, campaign->plan.inputs)
         KM_EACH(listed, input->targets) {
             const km_target *target = *listed;
             skipped += target->status != KM_OK;
-            KM_TABLE_ROW(&table, input->name, input->values,
-                         km_format(arena, "%s/%s", target->plugin->name, target->kernel),
-                         target->options, target->precision, target->cache, target->device.name,
-                         campaign->config.environments.count > 1
-                             ? campaign->config.environments.items[target->environment].name
-                             : "",
+            KM_TABLE_ROW(&table, input->at.input, input->at.values, input->at.parameters,
+                         km_format(arena, "%s/%s", target->at.plugin, target->at.kernel),
+                         target->at.options, target->at.precision, target->at.cache,
+                         target->at.device,
+                         campaign->config.environments.count > 1 ? target->at.environment : "",
                          target->reason);
         }
     km_table_write(&table, stdout, "", km_use_colour(stdout));

@@ -2,6 +2,10 @@
 #include "cli/config.h"
 
 #include "cli/terminal.h"
+#include "config/config.h"
+#include "meters/meters.h"
+#include "plan/inputs.h"
+#include "runner/fetch.h"
 #include "workloads/workloads.h"
 
 /* A workload that a plugin brings has no collection, so no plugin is loaded. */
@@ -10,10 +14,11 @@ static km_status find_inputs(km_arguments *arguments, km_planned_inputs *inputs,
     const km_node *root = NULL;
     km_config config;
     KM_TRY(km_config_from_arguments(arguments, &root, error));
-    KM_TRY(km_config_build(&arguments->arena, root, &config, error));
+    KM_TRY(km_config_build(&arguments->arena, root, km_optional_meters(&arguments->arena), &config,
+                           error));
     KM_EACH(experiment, config.experiments) {
         const km_workload *workload =
-            km_workload_named(km_builtin_workloads, experiment->workload->text);
+            km_workload_named(km_builtin_workloads(), experiment->workload->text);
         for (size_t i = 0; workload && i < experiment->inputs.count; i++)
             KM_TRY(km_expand_input(&arguments->arena, workload, experiment->inputs.items[i], inputs,
                                    error));

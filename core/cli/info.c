@@ -29,7 +29,7 @@ static km_status info(km_arguments *arguments, int *exit_status, km_error *error
     KM_EACH(input, inputs) {
         km_matrix matrix = {0};
         if (km_load_matrix(input, &matrix, error) == KM_OK) {
-            add_row(&table, input->name, &matrix);
+            add_row(&table, input->at.input, &matrix);
         } else {
             km_say("%s", error->message);
             *exit_status = KM_EXIT_WRONG_REQUEST;

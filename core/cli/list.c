@@ -1,9 +1,11 @@
 /* kmeter list */
 #include "cli/command.h"
 
+#include "base/json.h"
 #include "base/table.h"
 #include "cli/terminal.h"
 #include "loader/options.h"
+#include "model/environment_schema.h"
 #include "runner/survey.h"
 #include "workloads/workloads.h"
 
@@ -29,15 +31,12 @@ static void add_options(km_table *table, km_options options, km_strings *seen)
     }
 }
 
-static void print_facts(km_arena *arena, const char *indent, json_t *facts)
+static void print_facts(km_arena *arena, const char *indent, km_dictionary facts)
 {
     enum { LINE_WIDTH = 100 };
     size_t column = 0;
-    const char *key = NULL;
-    const json_t *value = NULL;
-    json_object_foreach(facts, key, value) {
-        const char *part =
-            km_printable(arena, km_format(arena, "%s %s", key, json_string_value(value)));
+    KM_EACH(fact, facts) {
+        const char *part = km_printable(arena, km_format(arena, "%s %s", fact->name, fact->value));
         const bool wraps = column && column + strlen(part) + 3 > LINE_WIDTH;
         printf("%s%s%s", !column ? "" : wraps ? ",\n" : ", ", !column || wraps ? indent : "", part);
         column = (!column || wraps ? strlen(indent) : column + 2) + strlen(part);
@@ -46,18 +45,19 @@ static void print_facts(km_arena *arena, const char *indent, json_t *facts)
         putchar('\n');
 }
 
-static void print_device(km_arena *arena, const km_known_device *device, const json_t *record)
+static void print_device(km_arena *arena, const km_device_record *device, uint32_t index)
 {
-    const json_t *energy = json_object_get(record, "energy");
-    const char *source = km_json_get(energy, "source");
-    printf("  device %u (%s): %s%s\n", device->index, km_printable(arena, device->kind),
+    printf("  device %u (%s): %s%s\n", index, km_printable(arena, device->kind),
            km_printable(arena, device->name),
            km_equal(device->id, "cpu")
                ? ""
                : km_printable(arena, km_format(arena, ", id %s", device->id)));
-    print_facts(arena, "    ", json_object_get(record, "facts"));
-    printf("    %s%s\n", *source ? "energy from " : "no energy: ",
-           km_printable(arena, *source ? source : km_json_get(energy, "reason")));
+    print_facts(arena, "    ", device->facts);
+    KM_EACH(meter, device->meters)
+        puts(km_printable(arena,
+                          meter->status == KM_OK
+                              ? km_format(arena, "    %s from %s", meter->name, meter->source)
+                              : km_format(arena, "    no %s: %s", meter->name, meter->reason)));
 }
 
 static void print_plugin(km_arena *arena, const km_known_plugin *plugin)
@@ -65,15 +65,15 @@ static void print_plugin(km_arena *arena, const km_known_plugin *plugin)
     km_table kernels = {.arena = arena}, options = {.arena = arena};
     km_strings seen = {0};
     puts(km_printable(arena,
-                      km_format(arena, "%s%s%s", plugin->name, *plugin->declared->help ? ": " : "",
-                                plugin->declared->help)));
-    if (plugin->status != KM_OK)
-        printf("  %s: %s\n", km_status_name(plugin->status), km_printable(arena, plugin->reason));
-    print_facts(arena, "  ", json_object_get(plugin->record, "facts"));
-    KM_EACH(device, plugin->devices)
+                      km_format(arena, "%s%s%s", plugin->record.name,
+                                *plugin->declared->help ? ": " : "", plugin->declared->help)));
+    if (plugin->record.status != KM_OK)
+        printf("  %s: %s\n", km_status_name(plugin->record.status),
+               km_printable(arena, plugin->record.reason));
+    print_facts(arena, "  ", plugin->record.facts);
+    KM_EACH(device, plugin->record.devices)
         if (plugin->declared->kernels)
-            print_device(arena, device,
-                         json_array_get(json_object_get(plugin->record, "devices"), device->index));
+            print_device(arena, device, km_device_index(&plugin->record, device));
     KM_TABLE_ROW(&kernels, "kernel", "workload", "computes with", "defaults");
     KM_TABLE_ROW(&options, "option", "values", "sets");
     KM_EACH_LISTED(kernel, plugin->declared->kernels) {
@@ -99,77 +99,76 @@ static void print_workload(km_arena *arena, const km_workload *workload)
                                with_defaults(arena, (*generator)->keys, ",")),
                      (*generator)->help);
     km_table_write(&table, stdout, "  ", km_use_colour(stdout));
+    km_table parameters = {.arena = arena};
+    KM_TABLE_ROW(&parameters, "parameter, under 'with'", "values", "sets");
+    add_options(&parameters, workload->parameters, &(km_strings){0});
+    km_table_write(&parameters, stdout, "  ", km_use_colour(stdout));
 }
 
-static void print_text(km_arena *arena, const km_catalog *catalog)
+typedef KM_LIST(km_workload) workload_list;
+
+static workload_list all_workloads(km_arena *arena, km_catalog catalog)
 {
-    KM_EACH(plugin, catalog->plugins)
+    workload_list all = {0};
+    KM_EACH_LISTED(workload, km_builtin_workloads())
+        KM_APPEND(arena, all, **workload);
+    KM_EACH(plugin, catalog)
+        KM_EACH_LISTED(workload, plugin->declared->workloads)
+            KM_APPEND(arena, all, **workload);
+    return all;
+}
+
+static void print_text(km_arena *arena, km_catalog catalog)
+{
+    const workload_list workloads = all_workloads(arena, catalog);
+    KM_EACH(plugin, catalog)
         print_plugin(arena, plugin);
-    KM_EACH_LISTED(workload, km_builtin_workloads)
-        print_workload(arena, *workload);
-    KM_EACH(plugin, catalog->plugins)
-        KM_EACH_LISTED(workload, plugin->declared->workloads)
-            print_workload(arena, *workload);
+    KM_EACH(workload, workloads)
+        print_workload(arena, workload);
 }
 
-static void name_option_types(json_t *options)
+struct listed_plugin {
+    const char *name, *help;
+    const km_kernel *const *kernels;
+    km_plugin_record record;
+};
+
+struct listing {
+    KM_LIST(struct listed_plugin) plugins;
+    workload_list workloads;
+};
+
+static const km_schema listed_schema = KM_SCHEMA(
+    struct listed_plugin, KM_FIELD(struct listed_plugin, name),
+    KM_FIELD(struct listed_plugin, help),
+    KM_FIELD_AS(struct listed_plugin, kernels, KM_POINTERS_FIELD, .schema = &km_kernel_schema),
+    KM_FIELD_AS(struct listed_plugin, record, KM_INLINE_FIELD, .schema = &km_plugin_record_schema));
+static const km_schema listing_schema = KM_SCHEMA(
+    struct listing, KM_FIELD_AS(struct listing, plugins, KM_LIST_FIELD, .schema = &listed_schema),
+    KM_FIELD_AS(struct listing, workloads, KM_LIST_FIELD, .schema = &km_workload_schema));
+
+static void print_json(km_arena *arena, km_catalog catalog)
 {
-    static const char *const types[] = {
-        [KM_INTEGER] = "integer", [KM_REAL] = "real", [KM_CHOICE] = "choice", [KM_TEXT] = "text"};
-    for (size_t i = 0; i < json_array_size(options); i++) {
-        json_t *option = json_array_get(options, i);
-        km_json_set_text(option, "type",
-                         types[KM_MIN((size_t)km_json_number(option, "type", 0), KM_TEXT)]);
+    struct listing listing = {.workloads = all_workloads(arena, catalog)};
+    KM_EACH(plugin, catalog) {
+        plugin->record.libraries = (km_dictionary){0};
+        KM_APPEND(arena, listing.plugins,
+                  {plugin->record.name, plugin->declared->help, plugin->declared->kernels,
+                   plugin->record});
     }
-}
-
-/* Spells out the types of the options in each of `owners`. */
-static json_t *with_named_types(json_t *parent, const char *owners, const char *member)
-{
-    for (size_t i = 0; i < json_array_size(json_object_get(parent, owners)); i++)
-        name_option_types(
-            json_object_get(json_array_get(json_object_get(parent, owners), i), member));
-    return parent;
-}
-
-static km_status print_json(const km_catalog *catalog, km_error *error)
-{
-    json_t *plugins = json_array(), *workloads = json_array();
-    KM_EACH_LISTED(workload, km_builtin_workloads)
-        json_array_append_new(workloads,
-                              with_named_types(km_workload_dump(*workload), "generators", "keys"));
-    KM_EACH(plugin, catalog->plugins) {
-        json_t *entry = with_named_types(km_plugin_dump(plugin->declared), "kernels", "options");
-        km_json_set_text(entry, "name", plugin->name);
-        km_json_set(entry, "devices", json_array());
-        json_object_update(entry, plugin->record);
-        json_object_del(entry, "libraries");
-        json_array_append_new(plugins, entry);
-        KM_EACH_LISTED(workload, plugin->declared->workloads)
-            json_array_append_new(
-                workloads, with_named_types(km_workload_dump(*workload), "generators", "keys"));
-    }
-    json_t *all = json_pack("{soso}", "plugins", plugins, "workloads", workloads);
-    const km_status status = km_json_write(stdout, all, error);
-    json_decref(all);
-    return status;
+    (void)fputs(km_to_json(arena, &listing_schema, &listing, KM_READABLE_JSON), stdout);
 }
 
 static km_status list(km_arguments *arguments, int *exit_status, km_error *error)
 {
-    km_catalog catalog = {0};
+    (void)error;
     km_strings notices = {0};
-    km_status status = KM_OK;
-    km_survey(&arguments->arena, &(km_environment){0}, NULL, &catalog, &notices);
+    const km_catalog catalog = km_survey(&arguments->arena, &(km_environment){0}, NULL, &notices);
     KM_EACH(notice, notices)
         km_say("%s", *notice);
-    if (km_flag_value(arguments, "json"))
-        status = print_json(&catalog, error);
-    else
-        print_text(&arguments->arena, &catalog);
-    km_catalog_free(&catalog);
+    (km_flag_value(arguments, "json") ? print_json : print_text)(&arguments->arena, catalog);
     *exit_status = KM_EXIT_FINE;
-    return status;
+    return KM_OK;
 }
 
 const km_command km_list_command = {

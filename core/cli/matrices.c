@@ -2,16 +2,19 @@
 #include "cli/matrices.h"
 
 #include "cli/terminal.h"
-#include "workloads/spmv/spmv.h"
+#include "plan/inputs.h"
+#include "plan/names.h"
+#include "runner/fetch.h"
+#include "sources/sparse.h"
 #include "workloads/workloads.h"
 
 km_status km_find_matrices(km_arena *arena, km_strings words, km_planned_inputs *inputs,
                            km_error *error)
 {
     KM_EACH(word, words)
-        KM_TRY(km_expand_input(arena, &km_spmv_workload,
-                               km_scalar(arena, *word, km_argument_place(arena, "")), inputs,
-                               error));
+        KM_TRY(
+            km_expand_input(arena, km_workload_named(km_builtin_workloads(), km_spmv_workload.name),
+                            km_scalar(arena, *word, km_argument_place(arena, "")), inputs, error));
     km_distinguish_names(arena, *inputs);
     return KM_OK;
 }
@@ -21,14 +24,14 @@ km_status km_load_matrix(const km_planned_input *input, km_matrix *matrix, km_er
     km_error warning = {0};
     KM_TRY(km_fetch_input(input, km_terminal_observer(), error));
     km_progress_end();
-    const km_status status = km_spmv_load(&(km_input){.size = sizeof(km_input),
-                                                      .path = *input->path ? input->path : NULL,
-                                                      .generator = input->generator,
-                                                      .keys = input->keys},
-                                          matrix, &warning, error);
+    const km_status status = km_matrix_load(&(km_input){.size = sizeof(km_input),
+                                                        .path = *input->path ? input->path : NULL,
+                                                        .generator = input->generator,
+                                                        .keys = input->keys},
+                                            matrix, &warning, error);
     if (*warning.message)
         km_say("%s", warning.message);
     if (status == KM_OK && matrix->real_part)
-        km_say("%s: %s", input->name, km_spmv_complex_warning);
-    return *input->path ? status : km_at(input->name, status, error);
+        km_say("%s: %s", input->at.input, km_complex_matrix_warning);
+    return *input->path ? status : km_at(input->at.input, status, error);
 }

@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 #include "plan/plan.h"
-#include "sparse/matrix.h"
+#include "sources/matrix.h"
 
 km_status km_find_matrices(km_arena *arena, km_strings words, km_planned_inputs *inputs,
                            km_error *error);

@@ -2,6 +2,7 @@
 #include "cli/plugin.h"
 
 #include "base/file.h"
+#include "base/json.h"
 #include "base/program.h"
 #include "base/table.h"
 #include "cli/matrices.h"
@@ -9,7 +10,8 @@
 #include "cli/terminal.h"
 #include "conformance/conformance.h"
 #include "repro/recipe.h"
-#include "sparse/matrix_file.h"
+#include "results/folder.h"
+#include "sources/matrix_file.h"
 
 struct score {
     const char *kernel, *device;
@@ -19,7 +21,7 @@ struct score {
 struct findings {
     km_arena *arena;
     KM_LIST(struct score) scores;
-    km_troubles troubles;
+    km_failures failures;
     km_row smallest; /* the first failure, since a workload lists its inputs by size */
 };
 
@@ -40,7 +42,7 @@ static void add_row(void *context, const km_row *row)
                                          : &score->failed);
     if (km_status_is_failure(row->status) && findings->smallest.status == KM_OK)
         findings->smallest = km_row_copy(findings->arena, row);
-    km_troubles_add(findings->arena, &findings->troubles, row);
+    km_failures_add(findings->arena, &findings->failures, row);
 }
 
 /* A kernel that declines every input has shown nothing, so it does not pass. */
@@ -62,7 +64,7 @@ static km_status print_findings(const struct findings *findings, int *exit_statu
     }
     km_table_write(&table, stdout, "", km_use_colour(stdout));
     putchar('\n');
-    km_troubles_print(arena, &findings->troubles);
+    km_failures_print(arena, &findings->failures);
     printf("%zu of %zu kernels pass.\n", good, findings->scores.count);
     *exit_status = good == findings->scores.count ? KM_EXIT_FINE : KM_EXIT_FINDING;
     return tried ? KM_OK : KM_FAIL(error, KM_ERROR, "nothing could run");
@@ -91,16 +93,14 @@ static km_status save_failure(km_arguments *arguments, const km_row *row, km_err
     const char *folder = km_flag_value(arguments, "output");
     folder = folder ? folder : km_dated_folder(arena, km_format(arena, "%s-failure", row->plugin));
     const char *path = km_path(arena, folder, "case.json");
-    json_t *config = km_case_recipe(&(km_run){0}, row);
-    km_json_set_text(config, "inputs", row->input);
-    km_json_set_text(config, "plugins", km_path_real(arena, arguments->operands.items[1]));
+    km_node *config = km_case_recipe(arena, &(km_run){0}, row);
+    km_node_set_text(arena, config, "inputs", row->input);
+    km_node_set_text(arena, config, "plugins", km_path_real(arena, arguments->operands.items[1]));
     if (*row->device_id)
-        km_json_set_text(config, "devices", row->device_id);
-    km_status status = km_make_folders(folder, error);
-    if (status == KM_OK)
-        status = km_file_replace(path, km_json_write, config, error);
-    json_decref(config);
-    KM_TRY(status);
+        km_node_set_text(arena, config, "devices", row->device_id);
+    KM_TRY(km_make_folders(folder, error));
+    KM_TRY(km_file_replace(path, km_write_text, km_tree_to_json(arena, config, KM_READABLE_JSON),
+                           error));
     KM_TRY(save_matrix(arena, row->input, folder, error));
     printf("The smallest input that fails, %s, is saved in %s. To debug it:\n  gdb --args kmeter "
            "run --in-process %s\n",

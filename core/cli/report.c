@@ -30,10 +30,9 @@ static km_status serve(km_arguments *arguments, km_run *runs, km_error *error)
     KM_TRY(km_select_rows(runs, folders.count, request.conditions, error));
     KM_TRY(km_write_report(&request, &outcome, error));
     for (size_t i = 0; i < folders.count; i++)
-        if (!km_run_is_complete(&runs[i]))
+        if (!runs[i].record.complete)
             km_say("the run in '%s' is incomplete", runs[i].folder);
-    const char *const remarks[] = {outcome.trouble.message, outcome.lacking_font.message,
-                                   outcome.leftovers.message, NULL};
+    const char *const remarks[] = {outcome.trouble.message, outcome.leftovers.message, NULL};
     KM_EACH_LISTED(remark, remarks)
         if (**remark)
             km_say("%s", *remark);

@@ -1,15 +1,15 @@
 /* kmeter run */
-#include "cli/manner.h"
+#include "cli/run_options.h"
 
-#include "base/clock.h"
 #include "base/file.h"
-#include "base/interrupt.h"
 #include "base/number.h"
 #include "cli/summary.h"
 #include "cli/terminal.h"
+#include "os/clock.h"
+#include "os/interrupt.h"
+#include "results/journal.h"
 
 #include <math.h>
-#include <signal.h>
 
 enum { EXIT_BY_SIGNAL = 128 };
 /* The part of a deadline that is left for writing the folder. */
@@ -28,9 +28,9 @@ static km_status print_outcome(km_run *run, double seconds, int *exit_status, km
            run->rows.count - ok - failed, km_span_text(&run->arena, seconds),
            ok ? " * marks the fastest." : "",
            km_printable(&run->arena, km_path(&run->arena, run->folder, KM_RESULTS_FILE)));
-    *exit_status = km_interrupt() && km_interrupt() != SIGALRM ? EXIT_BY_SIGNAL + km_interrupt()
-                   : failed                                    ? KM_EXIT_FINDING
-                                                               : KM_EXIT_FINE;
+    *exit_status = km_interrupt() && !km_deadline_has_come() ? EXIT_BY_SIGNAL + km_interrupt()
+                   : failed                                  ? KM_EXIT_FINDING
+                                                             : KM_EXIT_FINE;
     return ok || failed > unread || km_interrupt() || !run->rows.count
                ? KM_OK
                : KM_FAIL(error, KM_ERROR, "nothing could run");
@@ -46,9 +46,9 @@ static km_status read_deadline(const km_arguments *arguments, double *seconds, k
                          text);
 }
 
-static km_status check_folder(const char *folder, const km_manner *manner, km_error *error)
+static km_status check_folder(const char *folder, const km_run_options *options, km_error *error)
 {
-    if (!folder || (manner->resume && *folder && km_journal_has_run(folder)) ||
+    if (!folder || (options->resume && *folder && km_journal_has_run(folder)) ||
         km_run_check_new(folder, error) == KM_OK)
         return KM_OK;
     return *folder && km_journal_has_run(folder)
@@ -79,32 +79,32 @@ static km_status run_campaign(km_arguments *arguments, km_campaign *campaign, km
     const char *folder = km_flag_value(arguments, "output");
     const km_node *root = NULL;
     double deadline_s = NAN;
-    KM_TRY(km_read_manner(arguments, &campaign->manner, error));
+    KM_TRY(km_read_run_options(arguments, &campaign->options, error));
     KM_TRY(read_deadline(arguments, &deadline_s, error));
-    KM_TRY(km_config_for(arguments, &campaign->manner, &root, error));
-    KM_TRY(check_folder(folder, &campaign->manner, error));
+    KM_TRY(km_config_for(arguments, &campaign->options, &root, error));
+    KM_TRY(check_folder(folder, &campaign->options, error));
     KM_TRY(km_campaign_plan(campaign, root, error));
     if (km_flag_value(arguments, "dry-run")) {
         km_print_plan(campaign);
         return KM_OK;
     }
     folder = folder ? folder : km_dated_folder(&arguments->arena, campaign->config.name);
-    if (campaign->manner.in_process)
+    if (campaign->options.in_process)
         KM_TRY(km_enter_only_case(campaign, error));
     else
         km_catch_interrupts();
     if (deadline_s > 0)
-        km_interrupt_after(start_s + deadline_s -
-                           fmin(closing_share * deadline_s, longest_closing_s) - km_now_s());
+        km_set_deadline(start_s + deadline_s - fmin(closing_share * deadline_s, longest_closing_s) -
+                        km_now_s());
     KM_TRY(measure(arguments, campaign, folder, error));
     KM_TRY(km_run_read(folder, run, error));
     KM_TRY(print_outcome(run, km_now_s() - start_s, exit_status, error));
-    if (!km_run_is_complete(run) && !km_interrupt())
+    if (!run->record.complete && !km_interrupt())
         km_say("the run is incomplete, since some of its cases were left out, or could not be "
                "measured or carried over");
-    else if (!km_run_is_complete(run))
+    else if (!run->record.complete)
         km_say("%s; the results hold what was measured so far. Go on with: %s",
-               km_interrupt() == SIGALRM ? "the deadline has come" : "interrupted",
+               km_deadline_has_come() ? "the deadline has come" : "interrupted",
                km_resume_command(arguments, folder));
     return KM_OK;
 }

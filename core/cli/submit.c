@@ -6,6 +6,8 @@
 #include "base/program.h"
 #include "cli/terminal.h"
 #include "cluster/slurm.h"
+#include "results/folder.h"
+#include "runner/campaign.h"
 
 static km_status read_submission(km_arguments *arguments, km_submission *submission,
                                  km_error *error)
@@ -48,7 +50,8 @@ static km_status read_submission(km_arguments *arguments, km_submission *submiss
 /* A login node need not have the devices. Planning a shard also fetches a collection's index. */
 static km_status check_config(km_arguments *arguments, size_t shards, km_error *error)
 {
-    km_campaign campaign = {.manner.shard = {0, km_flag_value(arguments, "dry-run") ? 0 : shards}};
+    km_campaign campaign = {
+        .options.shard = {0, km_flag_value(arguments, "dry-run") ? 0 : (uint32_t)shards}};
     const km_node *root = NULL;
     KM_TRY(km_config_from_arguments(arguments, &root, error));
     const km_status status = km_campaign_plan(&campaign, root, error);

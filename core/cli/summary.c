@@ -23,21 +23,14 @@ static int compare_rows(const void *left, const void *right)
     return compare_problems(a, b) ? compare_problems(a, b) : KM_COMPARE(a->time_us, b->time_us);
 }
 
-static bool same_input(const km_row *a, const km_row *b)
-{
-    return km_equal(a->input, b->input) && km_equal(a->values, b->values) &&
-           km_equal(a->workload, b->workload);
-}
-
 static void print_heading(km_run *run, const km_row *row)
 {
     km_arena *arena = &run->arena;
-    const json_t *kinds = json_object_get(
-        json_object_get(json_object_get(run->record, "workloads"), row->workload), "columns");
+
     km_strings parts = {0};
     KM_EACH(name, run->extra_columns) {
         double value = 0;
-        if (km_equal(km_json_get(kinds, *name), "trait") &&
+        if (km_is_trait(&run->record, row->workload, *name) &&
             km_parse_number(km_run_extra(run, row, *name), &value))
             KM_APPEND(arena, parts,
                       km_format(arena, "%s %s", *name,
@@ -79,19 +72,18 @@ static void print_table(km_run *run, const km_row **rows, size_t count)
         const km_row *row = rows[i];
         const bool fastest = i == 0 || compare_problems(row, rows[i - 1]);
         const double spread = 100 * (row->time_hi_us / row->time_us - 1);
-        KM_TABLE_ROW(
-            &table, fastest ? "*" : "", km_row_kernel_label(arena, row),
-            km_format(arena, "%s%s", row->precision, km_equal(row->cache, "cold") ? " cold" : ""),
-            devices ? device_label(arena, row) : "", environments ? row->environment : "",
-            km_time_text(arena, 1e-6 * row->time_us),
-            !isfinite(spread) ? ""
-            : spread >= 100   ? "wide"
-                              : km_format(arena, spread < 9.95 ? "±%.1f%%" : "±%.0f%%", spread),
-            row->gflops > 0 ? km_figure_text(arena, row->gflops) : "",
-            row->gbytes_s > 0 ? km_figure_text(arena, row->gbytes_s) : "",
-            km_time_text(arena, 1e-3 * row->setup_ms),
-            km_format(arena, "%s%s%s", row->detail, *row->detail && *row->flags ? "; " : "",
-                      row->flags))
+        KM_TABLE_ROW(&table, fastest ? "*" : "", km_kernel_label(arena, &row->at),
+                     km_setting_label(arena, &row->at), devices ? device_label(arena, row) : "",
+                     environments ? row->environment : "", km_time_text(arena, 1e-6 * row->time_us),
+                     !isfinite(spread) ? ""
+                     : spread >= 100
+                         ? "wide"
+                         : km_format(arena, spread < 9.95 ? "±%.1f%%" : "±%.0f%%", spread),
+                     row->gflops > 0 ? km_figure_text(arena, row->gflops) : "",
+                     row->gbytes_s > 0 ? km_figure_text(arena, row->gbytes_s) : "",
+                     km_time_text(arena, 1e-3 * row->setup_ms),
+                     km_format(arena, "%s%s%s", row->detail,
+                               *row->detail && *row->flags ? "; " : "", row->flags))
             ->marked = fastest;
     }
     print_heading(run, rows[0]);
@@ -101,16 +93,16 @@ static void print_table(km_run *run, const km_row **rows, size_t count)
 
 void km_print_summary(km_run *run)
 {
-    km_troubles troubles = {0};
+    km_failures failures = {0};
     const km_row **ok = KM_NEW(&run->arena, const km_row *, run->rows.count);
     size_t count = 0, tables = 0;
     KM_EACH(row, run->rows) {
-        km_troubles_add(&run->arena, &troubles, row);
+        km_failures_add(&run->arena, &failures, row);
         if (row->status == KM_OK)
             ok[count++] = row;
     }
     for (size_t first = 0, last = 0; first < count; first = last) {
-        while (last < count && same_input(ok[first], ok[last]))
+        while (last < count && km_axes_equal(&ok[first]->at, &ok[last]->at, KM_PREPARED_AXES))
             last++;
         km_sort(ok + first, last - first, sizeof(const km_row *), compare_rows);
         if (tables++ < MOST_TABLES)
@@ -118,5 +110,5 @@ void km_print_summary(km_run *run)
     }
     if (tables > MOST_TABLES)
         printf("results.csv has the other %zu inputs.\n\n", tables - MOST_TABLES);
-    km_troubles_print(&run->arena, &troubles);
+    km_failures_print(&run->arena, &failures);
 }

@@ -1,14 +1,13 @@
 /* Messages and progress on stderr. */
 #include "cli/terminal.h"
 
-#include "base/clock.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "os/clock.h"
+#include "os/console.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 enum { BAR_CELLS = 20 };
 
@@ -25,7 +24,7 @@ static struct {
 static bool is_terminal(FILE *file)
 {
     const char *kind = getenv("TERM");
-    return isatty(fileno(file)) && !(kind && km_equal(kind, "dumb"));
+    return km_is_terminal(file) && !(kind && km_equal(kind, "dumb"));
 }
 
 bool km_use_colour(FILE *file)
@@ -76,13 +75,12 @@ static const char *describe(km_arena *arena, km_progress progress, double share)
 
 static void draw(km_arena *arena, double share, const char *text)
 {
-    struct winsize size = {0};
-    (void)ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
+    const int columns = km_terminal_columns(stderr);
     char cells[BAR_CELLS + 1] = {0};
     for (int i = 0; i < BAR_CELLS; i++)
         cells[i] = i < share * BAR_CELLS - 0.5 ? '#' : '-';
     char *line = km_format(arena, "[%s] %s", cells, text);
-    size_t length = strnlen(line, size.ws_col ? size.ws_col - 1U : 79);
+    size_t length = strnlen(line, columns ? (size_t)columns - 1 : 79);
     while ((line[length] & 0xc0) == 0x80)
         length--;
     (void)fprintf(stderr, "\r%.*s\033[K", (int)length, line);

@@ -1,7 +1,7 @@
 /* Messages and progress on stderr: a bar on a terminal, plain lines anywhere else. */
 #pragma once
 
-#include "runner/campaign.h"
+#include "runner/observer.h"
 
 /* One line on stderr, made printable, above the bar if there is one. */
 KM_PRINTF(1) void km_say(const char *format, ...);

@@ -1,7 +1,7 @@
 /* Joins the shards of a campaign into one run. */
 #pragma once
 
-#include "results/run.h"
+#include "results/folder.h"
 
 typedef struct km_merging {
     km_arena *arena;

@@ -1,7 +1,7 @@
 /* Cases that more than one shard has. */
 #pragma once
 
-#include "results/run.h"
+#include "results/folder.h"
 
 typedef KM_LIST(km_run) km_shards;
 

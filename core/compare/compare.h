@@ -1,23 +1,16 @@
 /* Pairs the cases of two runs, or of one run's levels, and judges what changed. */
 #pragma once
 
-#include "results/run.h"
+#include "compare/facts.h"
+#include "model/run.h"
 #include "stats/contrast.h"
 
 /* A run, or one environment of it. */
 typedef struct km_side {
     const char *name;
     const km_run *run;
-    const json_t *environment; /* in its run.json; may be NULL */
+    const km_environment_record *environment; /* empty if the run has no record of it */
 } km_side;
-
-typedef struct km_difference {
-    const char *what, *old, *new;
-    km_strings plugins; /* that it can affect; none means all */
-    int suspicion;
-} km_difference;
-
-typedef KM_LIST(km_difference) km_differences;
 
 /* What is held against the baseline: the new run, or one value of the --by column. */
 typedef struct km_level {
@@ -26,6 +19,7 @@ typedef struct km_level {
     const char *trait;          /* that the slow cases share, or NULL */
 } km_level;
 
+/* What became of a case between the old side and the new. */
 typedef enum {
     KM_BOTH_OK,
     KM_NOW_FAILS,
@@ -35,14 +29,14 @@ typedef enum {
     KM_ONLY_NEW,
     KM_NEVER_OK,
     KM_CARRIED_OVER, /* both sides hold one measurement */
-    KM_FATE_COUNT
-} km_fate;
+    KM_OUTCOME_COUNT
+} km_outcome;
 
 typedef struct km_pair {
     const km_row *old, *new; /* one may be NULL */
     size_t level, group;
     bool drifts; /* the two come from different campaigns */
-    km_fate fate;
+    km_outcome outcome;
     km_change time, setup; /* if both are ok */
 } km_pair;
 
@@ -70,7 +64,7 @@ typedef struct km_comparison {
     km_strings warnings, notes; /* shown before the verdict, and after it */
     double slack;               /* by which the controls say that the host has moved */
 
-    size_t fates[KM_FATE_COUNT], verdicts[4];
+    size_t outcomes[KM_OUTCOME_COUNT], verdicts[4];
     bool fails; /* the gate */
     const char *sentence;
 } km_comparison;
@@ -88,7 +82,7 @@ void km_comparison_judge(km_comparison *comparison);
 bool km_is_gate(const km_comparison *comparison);
 /* The kernel, with its precision, and with its cache state and device where those vary. */
 const char *km_group_label(km_comparison *comparison, const km_group *group);
-const char *km_fate_name(km_fate fate);
+const char *km_outcome_name(km_outcome outcome);
 
 static inline const km_row *km_pair_row(const km_pair *pair)
 {
@@ -96,14 +90,9 @@ static inline const km_row *km_pair_row(const km_pair *pair)
 }
 
 km_side km_side_of(const km_run *run, const char *name, const char *environment);
-/* The globs of the variables that steer the side's plugins. */
-km_strings km_side_patterns(km_arena *arena, km_side side);
 /* The side's entry under its config's `environments`, or NULL. */
-const json_t *km_side_config(km_side side);
-/* A map from "KIND\nNAME\nPLUGIN" to a value, of all that a side's run.json says about it. */
-json_t *km_side_facts(km_side side);
-/* With `shared_only`, what only one side knows is no difference. */
-km_differences km_facts_differences(km_arena *arena, json_t *old, json_t *new, bool shared_only);
+const km_node *km_side_config(km_side side);
+km_facts km_side_facts(km_arena *arena, km_side side);
 
 typedef enum { KM_AS_TEXT, KM_AS_MARKDOWN, KM_AS_CSV, KM_AS_JSON, KM_AS_HTML } km_style;
 /* `all` lists every case, where text and Markdown would show the worst. */

@@ -93,7 +93,8 @@ static void write_differences(const struct document *document, const km_level *l
 /* A level's name, where the kernel's label does not already say it. */
 static const char *level_cell(const struct document *document, size_t level)
 {
-    static const char *const in_label[] = {"kernel", "plugin", "precision", "options", NULL};
+    static const char *const in_label[] = {"kernel",  "plugin",     "precision",
+                                           "options", "parameters", NULL};
     const km_comparison *comparison = document->comparison;
     const bool needed = km_is_gate(comparison)
                             ? comparison->levels.count > 1
@@ -163,7 +164,7 @@ static const char *pair_note(km_comparison *comparison, const km_pair *pair)
     if (!km_is_gate(comparison))
         return km_equal(comparison->by, "kernel")
                    ? km_format(&comparison->arena, "against %s",
-                               km_row_kernel_label(&comparison->arena, pair->old))
+                               km_kernel_label(&comparison->arena, &pair->old->at))
                    : "";
     return km_equal(pair->old->detail, pair->new->detail)
                ? ""
@@ -176,7 +177,7 @@ static void write_cases(const struct document *document)
     km_comparison *comparison = document->comparison;
     pair_list pairs = {0};
     KM_EACH(pair, comparison->pairs)
-        if (pair->fate == KM_BOTH_OK &&
+        if (pair->outcome == KM_BOTH_OK &&
             (document->all || pair->time.estimate.centre > log1p(comparison->threshold)))
             KM_APPEND(document->arena, pairs, pair);
     if (!document->all)
@@ -204,25 +205,25 @@ static void write_cases(const struct document *document)
 }
 
 /* A row for each kernel, with its first such case. */
-static void write_fate(const struct document *document, km_fate fate, const char *heading)
+static void write_outcome(const struct document *document, km_outcome outcome, const char *heading)
 {
     km_comparison *comparison = document->comparison;
     size_t *counts = KM_NEW(document->arena, size_t, comparison->groups.count);
     km_table table = {.arena = document->arena};
     KM_EACH(pair, comparison->pairs)
-        counts[pair->group] += pair->fate == fate;
+        counts[pair->group] += pair->outcome == outcome;
     KM_TABLE_ROW(&table, comparison->by ? comparison->by : "level", "kernel", "input",
-                 fate == KM_NOW_PASSES ? "was" : "status", "reason");
+                 outcome == KM_NOW_PASSES ? "was" : "status", "reason");
     KM_EACH(pair, comparison->pairs) {
-        if (pair->fate != fate || !counts[pair->group])
+        if (pair->outcome != outcome || !counts[pair->group])
             continue;
-        const km_row *row = fate == KM_NOW_PASSES ? pair->old : km_pair_row(pair);
+        const km_row *row = outcome == KM_NOW_PASSES ? pair->old : km_pair_row(pair);
         const size_t more = document->all ? 0 : counts[pair->group] - 1;
         KM_TABLE_ROW(&table, level_cell(document, pair->level),
                      km_group_label(comparison, &comparison->groups.items[pair->group]),
                      more ? km_format(document->arena, "%s and %zu more", row->input, more)
                           : row->input,
-                     fate == KM_NOW_ABSENT ? "" : km_status_name(row->status), row->reason);
+                     outcome == KM_NOW_ABSENT ? "" : km_status_name(row->status), row->reason);
         counts[pair->group] = document->all;
     }
     section(document, heading, table, MOST_CASES);
@@ -253,6 +254,6 @@ void km_write_document(km_comparison *comparison, FILE *file, km_style style, bo
                           ? km_format(document.arena, "In '%s', %s", level->new.name, level->trait)
                           : level->trait,
                       false);
-    for (km_fate fate = KM_NOW_FAILS; fate <= KM_ONLY_NEW; fate++)
-        write_fate(&document, fate, headings[fate][km_is_gate(comparison)]);
+    for (km_outcome outcome = KM_NOW_FAILS; outcome <= KM_ONLY_NEW; outcome++)
+        write_outcome(&document, outcome, headings[outcome][km_is_gate(comparison)]);
 }

@@ -2,6 +2,7 @@
 #include "compare/parts.h"
 
 #include "base/error.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "results/csv.h"
 
@@ -69,11 +70,12 @@ static const char *const fields[FIELD_COUNT] = {
     "setup_ratio_hi",
 };
 
-/* A field has a text, a finite number, or neither. Jansson's objects would double the time that a
- * large comparison takes. */
+/* A field has a text, a finite number, or neither. The axes that came after release 1.0.0 follow
+ * the fields. Records are written as they come, since a tree of them would double the time. */
 struct record {
     const char *texts[FIELD_COUNT];
     double numbers[FIELD_COUNT];
+    const km_coordinates *at;
 };
 
 static struct record record_of(const km_comparison *comparison, const char *scope, size_t level,
@@ -88,7 +90,8 @@ static struct record record_of(const km_comparison *comparison, const char *scop
                              [PRECISION] = row->precision,
                              [CACHE] = row->cache,
                              [DEVICE] = row->device,
-                             [DEVICE_ID] = row->device_id}};
+                             [DEVICE_ID] = row->device_id},
+                            .at = &row->at};
     for (size_t i = 0; i < FIELD_COUNT; i++)
         record.numbers[i] = NAN;
     return record;
@@ -120,8 +123,8 @@ static struct record pair_record(km_comparison *comparison, const km_pair *pair)
     record.texts[CASE_ID] = row->case_id;
     record.texts[INPUT] = row->input;
     record.texts[VALUES] = row->values;
-    record.texts[VERDICT] = km_fate_name(pair->fate);
-    if (pair->fate == KM_BOTH_OK) {
+    record.texts[VERDICT] = km_outcome_name(pair->outcome);
+    if (pair->outcome == KM_BOTH_OK) {
         add_change(&record, VERDICT, &pair->time);
         add_change(&record, SETUP_VERDICT, &pair->setup);
     }
@@ -131,8 +134,24 @@ static struct record pair_record(km_comparison *comparison, const km_pair *pair)
     record.texts[NEW_STATUS] = pair->new ? km_status_name(pair->new->status) : "";
     record.texts[REASON] = row->reason;
     if (pair->old && !km_is_gate(comparison))
-        record.texts[BASELINE] = km_row_kernel_label(&comparison->arena, pair->old);
+        record.texts[BASELINE] = km_kernel_label(&comparison->arena, &pair->old->at);
     return record;
+}
+
+static bool is_added_axis(const km_row_column *column)
+{
+    return column->axes && column->added;
+}
+
+static void write_csv_header(km_arena *arena, FILE *file)
+{
+    km_strings names = {0};
+    for (size_t i = 0; i < FIELD_COUNT; i++)
+        KM_APPEND(arena, names, fields[i]);
+    KM_EACH(axis, km_row_columns)
+        if (is_added_axis(axis))
+            KM_APPEND(arena, names, axis->name);
+    km_csv_write_record(file, names);
 }
 
 static void write_csv_record(FILE *file, const struct record *record)
@@ -143,6 +162,11 @@ static void write_csv_record(FILE *file, const struct record *record)
             km_csv_write_text(file, record->texts[i]);
         km_csv_write_number(file, record->numbers[i]);
     }
+    KM_EACH(axis, km_row_columns)
+        if (is_added_axis(axis)) {
+            (void)putc_unlocked(',', file);
+            km_csv_write_text(file, km_axis_get(record->at, axis));
+        }
     km_csv_end_record(file);
 }
 
@@ -159,6 +183,11 @@ static void write_json_record(FILE *file, const struct record *record, bool firs
             km_json_write_text(file, record->texts[i]);
         km_csv_write_number(file, record->numbers[i]);
     }
+    KM_EACH(axis, km_row_columns)
+        if (is_added_axis(axis)) {
+            (void)fprintf(file, ", \"%s\": ", axis->name);
+            km_json_write_text(file, km_axis_get(record->at, axis));
+        }
     (void)putc_unlocked('}', file);
 }
 
@@ -170,29 +199,47 @@ static void write_record(FILE *file, km_style style, struct record record, bool 
         write_csv_record(file, &record);
 }
 
-static void write_json_head(const km_comparison *comparison, FILE *file)
+struct named_difference {
+    const char *level;
+    km_difference difference;
+};
+
+/* What the JSON has before its records. */
+struct head {
+    const char *verdict;
+    bool fails;
+    double threshold;
+    km_strings warnings, notes, traits;
+    KM_LIST(struct named_difference) differences;
+};
+
+static const km_schema difference_schema =
+    KM_SCHEMA(km_difference, KM_FIELD(km_difference, what), KM_FIELD(km_difference, old),
+              KM_FIELD(km_difference, new), KM_FIELD(km_difference, plugins));
+static const km_schema named_difference_schema =
+    KM_SCHEMA(struct named_difference, KM_FIELD(struct named_difference, level),
+              KM_FIELD_AS(struct named_difference, difference, KM_INLINE_FIELD,
+                          .schema = &difference_schema));
+static const km_schema head_schema = KM_SCHEMA(
+    struct head, KM_FIELD(struct head, verdict), KM_FIELD(struct head, fails),
+    KM_FIELD(struct head, threshold), KM_FIELD(struct head, warnings), KM_FIELD(struct head, notes),
+    KM_FIELD_AS(struct head, differences, KM_LIST_FIELD, .schema = &named_difference_schema),
+    KM_FIELD(struct head, traits));
+
+/* Leaves the object open, for the records. */
+static void write_json_head(km_comparison *comparison, FILE *file)
 {
-    json_t *differences = json_array(), *traits = json_array();
+    km_arena *arena = &comparison->arena;
+    struct head head = {comparison->sentence, comparison->fails, comparison->threshold,
+                        comparison->warnings, comparison->notes};
     KM_EACH(level, comparison->levels) {
         KM_EACH(difference, level->differences)
-            json_array_append_new(differences,
-                                  json_pack("{sososososo}", "level", km_json_text(level->new.name),
-                                            "what", km_json_text(difference->what), "old",
-                                            km_json_text(difference->old), "new",
-                                            km_json_text(difference->new), "plugins",
-                                            km_json_strings(difference->plugins)));
+            KM_APPEND(arena, head.differences, {level->new.name, *difference});
         if (level->trait)
-            json_array_append_new(traits, km_json_text(level->trait));
+            KM_APPEND(arena, head.traits, level->trait);
     }
-    json_t *head =
-        json_pack("{sosbsfsosososo}", "verdict", km_json_text(comparison->sentence), "fails",
-                  comparison->fails, "threshold", comparison->threshold, "warnings",
-                  km_json_strings(comparison->warnings), "notes",
-                  km_json_strings(comparison->notes), "differences", differences, "traits", traits);
-    (void)fputc('{', file);
-    (void)json_dumpf(head, file, JSON_EMBED | JSON_REAL_PRECISION(9));
-    (void)fputs(",\n\"kernels\": [", file);
-    json_decref(head);
+    const char *text = km_to_json(arena, &head_schema, &head, (km_json_style){.digits = 9});
+    (void)fprintf(file, "%.*s,\n\"kernels\": [", (int)strlen(text) - 1, text);
 }
 
 void km_comparison_write(km_comparison *comparison, FILE *file, km_style style, bool colour,
@@ -205,7 +252,7 @@ void km_comparison_write(km_comparison *comparison, FILE *file, km_style style, 
     if (style == KM_AS_JSON)
         write_json_head(comparison, file);
     else
-        km_csv_write_record(file, (km_strings){(const char **)fields, FIELD_COUNT});
+        write_csv_header(&comparison->arena, file);
     size_t written = 0;
     KM_EACH(group, comparison->groups)
         if (group->measured)

@@ -1,7 +1,9 @@
-/* Flattens what run.json says of an environment, and lists where two such accounts differ. */
-#include "compare/parts.h"
+/* Lists what a run has recorded of an environment, and where two such lists differ. */
+#include "compare/facts.h"
 
+#include "base/error.h"
 #include "base/file.h"
+#include "base/glob.h"
 #include "base/text.h"
 
 /* How likely a difference is to change a speed, by the first pattern that "KIND NAME" matches. */
@@ -32,85 +34,83 @@ static const struct {
     {"*", 20},
 };
 
-struct flattening {
-    km_arena arena;
-    json_t *facts;
+struct listing {
+    km_arena *arena;
+    km_facts facts;
     const char *plugin; /* or "" */
 };
 
-/* A name that comes twice, as two releases of one library can, keeps both values. */
-static void put(struct flattening *flat, const char *kind, const char *name, const char *value)
+static const char *key_of(km_arena *arena, const char *what, const char *plugin)
 {
-    const char *key = km_format(&flat->arena, "%s\n%s\n%s", kind, name, flat->plugin),
-               *known = km_json_get(flat->facts, key);
-    km_json_set_text(flat->facts, key,
-                     *known ? km_format(&flat->arena, "%s, %s", known, value) : value);
+    return km_format(arena, "%s\n%s", what, plugin);
 }
 
-static void put_all(struct flattening *flat, const char *kind, const char *prefix,
-                    const json_t *object)
+/* A name that comes twice, as two releases of one library can, keeps both values. */
+static void add(struct listing *listing, const char *kind, const char *name, const char *value)
 {
-    const char *name = NULL;
-    const json_t *value = NULL;
-    json_object_foreach((json_t *)object, name, value)
-        if (json_is_string(value))
-            put(flat, kind, km_format(&flat->arena, "%s%s", prefix, name),
-                json_string_value(value));
+    km_arena *arena = listing->arena;
+    const char *what = km_valid_utf8(arena, km_format(arena, "%s %s", kind, name));
+    const size_t place =
+        km_index_number(arena, &listing->facts.places, key_of(arena, what, listing->plugin));
+    if (place == listing->facts.list.count)
+        KM_APPEND(arena, listing->facts.list, {what, listing->plugin, ""});
+    km_fact *fact = &listing->facts.list.items[place];
+    fact->value =
+        km_valid_utf8(arena, *fact->value ? km_format(arena, "%s, %s", fact->value, value) : value);
+}
+
+static void add_all(struct listing *listing, const char *kind, km_dictionary facts)
+{
+    KM_EACH(fact, facts)
+        add(listing, kind, fact->name, fact->value);
 }
 
 /* The same build in another folder is the same library. */
-static void put_libraries(struct flattening *flat, const json_t *plugin)
+static void add_libraries(struct listing *listing, const km_plugin_record *plugin)
 {
-    const char *path = NULL;
-    const json_t *id = NULL;
-    json_object_foreach(json_object_get(plugin, "libraries"), path, id) {
-        const char *file = km_path_name(path),
-                   *build = json_is_string(id) ? json_string_value(id) : "",
-                   *suffix = strstr(file, ".so");
-        build = strchr(build, ' ') ? build : km_format(&flat->arena, "build %.10s", build);
-        if (km_equal(path, km_json_get(plugin, "path")))
-            put(flat, "plugin", km_format(&flat->arena, "%s binary", flat->plugin), build);
+    km_arena *arena = listing->arena;
+    KM_EACH(library, plugin->libraries) {
+        const char *file = km_path_name(library->name), *suffix = strstr(file, ".so");
+        const char *build = strchr(library->value, ' ')
+                                ? library->value
+                                : km_format(arena, "build %.10s", library->value);
+        if (km_equal(library->name, plugin->path))
+            add(listing, km_format(arena, "plugin %s", plugin->name), "binary", build);
         else
-            put(flat, "library",
-                km_copy_n(&flat->arena, file, suffix ? (size_t)(suffix - file) : strlen(file)),
-                km_format(&flat->arena, "%s (%s)", file, build));
+            add(listing, "library",
+                km_copy_n(arena, file, suffix ? (size_t)(suffix - file) : strlen(file)),
+                km_format(arena, "%s (%s)", file, build));
     }
 }
 
-static void put_plugin(struct flattening *flat, const json_t *plugin)
+static void add_plugin(struct listing *listing, const km_plugin_record *plugin)
 {
-    static const char *const members[] = {"status", "compiler", "flags", NULL};
-    const json_t *devices = json_object_get(plugin, "devices");
-    json_t *counts = json_object();
-    KM_EACH_LISTED(member, members)
-        put(flat, "plugin", km_format(&flat->arena, "%s %s", flat->plugin, *member),
-            km_json_get(plugin, *member));
-    put_all(flat, "version", "", json_object_get(plugin, "facts"));
-    for (size_t i = 0; i < json_array_size(devices); i++) {
-        const json_t *device = json_array_get(devices, i);
-        const char *kind = km_json_get(device, "kind");
-        const double ordinal = km_json_number(counts, kind, 0);
-        const char *prefix = km_format(&flat->arena, "%s%.0f ", kind, ordinal);
-        km_json_set_number(counts, kind, ordinal + 1);
-        put(flat, "device", km_format(&flat->arena, "%sname", prefix), km_json_get(device, "name"));
-        put(flat, "device", km_format(&flat->arena, "%sid", prefix), km_json_get(device, "id"));
-        put_all(flat, "device", prefix, json_object_get(device, "facts"));
+    const char *kind = km_format(listing->arena, "plugin %s", plugin->name);
+    listing->plugin = plugin->name;
+    add(listing, kind, "status", km_status_name(plugin->status));
+    add(listing, kind, "compiler", plugin->compiler);
+    add(listing, kind, "flags", plugin->flags);
+    add_all(listing, "version", plugin->facts);
+    KM_EACH(device, plugin->devices) {
+        kind = km_format(listing->arena, "device %s%u", device->kind,
+                         km_device_ordinal(plugin, device));
+        add(listing, kind, "name", device->name);
+        add(listing, kind, "id", device->id);
+        add_all(listing, kind, device->facts);
     }
-    json_decref(counts);
-    put_libraries(flat, plugin);
+    add_libraries(listing, plugin);
 }
 
-json_t *km_side_facts(km_side side)
+km_facts km_facts_of(km_arena *arena, const km_run_record *record,
+                     const km_environment_record *environment)
 {
-    struct flattening flat = {.facts = json_object(), .plugin = ""};
-    const json_t *plugin = NULL;
-    put_all(&flat, "machine", "", json_object_get(side.run->record, "machine"));
-    put_all(&flat, "kmeter", "", json_object_get(side.run->record, "kmeter"));
-    put_all(&flat, "variable", "", json_object_get(side.environment, "variables"));
-    json_object_foreach(json_object_get(side.environment, "plugins"), flat.plugin, plugin)
-        put_plugin(&flat, plugin);
-    km_arena_free(&flat.arena);
-    return flat.facts;
+    struct listing listing = {arena, .plugin = ""};
+    add_all(&listing, "machine", record->machine);
+    add_all(&listing, "kmeter", record->kmeter);
+    add_all(&listing, "variable", environment->variables);
+    KM_EACH(plugin, environment->plugins)
+        add_plugin(&listing, plugin);
+    return listing.facts;
 }
 
 static int suspicion_of(const char *what)
@@ -121,63 +121,58 @@ static int suspicion_of(const char *what)
     return suspicions[i].suspicion;
 }
 
-static const char *status_of(km_arena *arena, const json_t *facts, const char *plugin)
+/* NULL if there is no such fact. */
+static const char *value_of(km_arena *arena, const km_facts *facts, const char *what,
+                            const char *plugin)
 {
-    return km_json_get(facts, km_format(arena, "plugin\n%s status\n%s", plugin, plugin));
+    const size_t place = km_index_find(&facts->places, key_of(arena, what, plugin));
+    return place == KM_ABSENT ? NULL : facts->list.items[place].value;
 }
 
-/* Of a plugin that ran on one side only, the status says all. */
-static void add_difference(km_arena *arena, km_differences *differences, const char *key,
-                           const json_t *old, const json_t *new)
+static const char *status_of(km_arena *arena, const km_facts *facts, const char *plugin)
 {
-    const km_strings parts = km_split(arena, key, "\n");
-    const char *plugin = parts.count > 2 ? parts.items[2] : NULL,
-               *absent = km_starts_with(key, "variable") ? "(unset)" : "(none)";
-    if (parts.count < 2 ||
-        (plugin && !km_equal(status_of(arena, old, plugin), status_of(arena, new, plugin)) &&
-         !km_ends_with(parts.items[1], " status")))
-        return;
-    km_difference found = {
-        km_format(arena, "%s %s", parts.items[0], parts.items[1]),
-        json_object_get(old, key) ? km_copy(arena, km_json_get(old, key)) : absent,
-        json_object_get(new, key) ? km_copy(arena, km_json_get(new, key)) : absent};
+    return km_or_empty(
+        value_of(arena, facts, km_format(arena, "plugin %s status", plugin), plugin));
+}
+
+/* Plugins that report the same difference share one entry. */
+static void add_difference(km_arena *arena, km_differences *differences, const km_fact *fact,
+                           const char *old, const char *new)
+{
+    const char *absent = km_starts_with(fact->what, "variable") ? "(unset)" : KM_NO_FACT;
+    const km_difference found = {fact->what, old ? old : absent, new ? new : absent,
+                                 .suspicion = suspicion_of(fact->what)};
     km_difference *entry = NULL;
     KM_EACH(known, *differences)
         if (km_equal(known->what, found.what) && km_equal(known->old, found.old) &&
             km_equal(known->new, found.new))
             entry = known;
-    if (!entry) {
-        found.suspicion = suspicion_of(found.what);
+    if (!entry)
         *(entry = KM_PUSH(arena, *differences)) = found;
-    }
-    if (plugin)
-        km_add_once(arena, &entry->plugins, plugin);
+    if (*fact->plugin)
+        km_add_once(arena, &entry->plugins, fact->plugin);
 }
 
-km_differences km_facts_differences(km_arena *arena, json_t *old, json_t *new, bool shared_only)
+/* Of a plugin that ran on one side only, the status says all. */
+static bool is_comparable(km_arena *arena, const km_facts *old, const km_facts *new,
+                          const km_fact *fact)
+{
+    return !*fact->plugin || km_ends_with(fact->what, " status") ||
+           km_equal(status_of(arena, old, fact->plugin), status_of(arena, new, fact->plugin));
+}
+
+km_differences km_differences_between(km_arena *arena, km_facts old, km_facts new, bool shared_only)
 {
     km_differences differences = {0};
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach(old, key, value)
-        if (json_object_get(new, key) ? !json_equal(value, json_object_get(new, key))
-                                      : !shared_only)
-            add_difference(arena, &differences, key, old, new);
-    json_object_foreach(new, key, value)
-        if (!json_object_get(old, key) && !shared_only)
-            add_difference(arena, &differences, key, old, new);
-    return differences;
-}
-
-km_strings km_side_patterns(km_arena *arena, km_side side)
-{
-    km_strings patterns = {0};
-    const char *name = NULL;
-    const json_t *plugin = NULL;
-    json_object_foreach(json_object_get(side.environment, "plugins"), name, plugin) {
-        const km_strings own = km_json_get_strings(arena, plugin, "variables");
-        KM_EACH(pattern, own)
-            KM_APPEND(arena, patterns, *pattern);
+    KM_EACH(fact, old.list) {
+        const char *now = value_of(arena, &new, fact->what, fact->plugin);
+        if ((now ? !km_equal(now, fact->value) : !shared_only) &&
+            is_comparable(arena, &old, &new, fact))
+            add_difference(arena, &differences, fact, fact->value, now);
     }
-    return patterns;
+    KM_EACH(fact, new.list)
+        if (!shared_only && !value_of(arena, &old, fact->what, fact->plugin) &&
+            is_comparable(arena, &old, &new, fact))
+            add_difference(arena, &differences, fact, NULL, fact->value);
+    return differences;
 }

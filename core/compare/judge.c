@@ -1,4 +1,4 @@
-/* Sorts the pairs into fates and groups, and has their times and set-up times judged. */
+/* Sorts the pairs by outcome and into groups, and has their times and set-up times judged. */
 #include "compare/parts.h"
 
 #include "base/error.h"
@@ -11,11 +11,11 @@ bool km_is_gate(const km_comparison *comparison)
     return !comparison->by || km_equal(comparison->by, "environment");
 }
 
-const char *km_fate_name(km_fate fate)
+const char *km_outcome_name(km_outcome outcome)
 {
     static const char *const names[] = {"measured",   "now_fails", "now_skipped", "now_absent",
                                         "now_passes", "only_new",  "never_ok",    "carried"};
-    return names[fate];
+    return names[outcome];
 }
 
 static bool is_one_measurement(const km_pair *pair)
@@ -24,7 +24,7 @@ static bool is_one_measurement(const km_pair *pair)
            km_equal(pair->old->round_times_us, pair->new->round_times_us);
 }
 
-static km_fate fate_of(const km_pair *pair)
+static km_outcome outcome_of(const km_pair *pair)
 {
     if (!pair->old)
         return KM_ONLY_NEW;
@@ -41,31 +41,30 @@ static km_fate fate_of(const km_pair *pair)
 
 static const char *name_key(km_arena *arena, size_t level, const km_row *row)
 {
-    return km_format(arena, "%zu\n%s\n%s\n%s/%s\n%s\n%s", level, row->input, row->values,
-                     row->plugin, row->kernel, row->precision, row->cache);
+    return km_format(arena, "%zu\n%s/%s\n%s", level, row->plugin, row->kernel,
+                     km_axes_key(arena, &row->at, KM_PREPARED_AXES | KM_SETTING_AXES));
 }
 
 /* An input that cannot be read, or a plugin that dies before it names its devices, gives its cases
  * other ids. They are still the cases that passed before. */
 static void join_renamed_failures(km_comparison *comparison)
 {
-    json_t *failures = json_object();
+    km_lookup failures = {0};
     km_arena scratch = {0};
     km_pair *pairs = comparison->pairs.items;
     bool *joined = KM_NEW(&scratch, bool, comparison->pairs.count);
     size_t kept = 0;
     KM_EACH(pair, comparison->pairs)
         if (!pair->old && km_status_is_failure(pair->new->status))
-            json_object_set_new_nocheck(failures, name_key(&scratch, pair->level, pair->new),
-                                        json_integer(pair - pairs));
+            km_lookup_set(&scratch, &failures, name_key(&scratch, pair->level, pair->new),
+                          (size_t)(pair - pairs));
     KM_EACH(pair, comparison->pairs) {
-        const json_t *found =
-            pair->old && !pair->new && pair->old->status == KM_OK
-                ? json_object_get(failures, name_key(&scratch, pair->level, pair->old))
-                : NULL;
-        if (found) {
-            pair->new = pairs[json_integer_value(found)].new;
-            joined[json_integer_value(found)] = true;
+        const bool gone = pair->old && !pair->new && pair->old->status == KM_OK;
+        const size_t found =
+            gone ? km_lookup_get(&failures, name_key(&scratch, pair->level, pair->old)) : KM_ABSENT;
+        if (found != KM_ABSENT) {
+            pair->new = pairs[found].new;
+            joined[found] = true;
         }
     }
     for (size_t i = 0; i < comparison->pairs.count; i++)
@@ -73,31 +72,30 @@ static void join_renamed_failures(km_comparison *comparison)
             pairs[kept++] = pairs[i];
     comparison->pairs.count = kept;
     km_arena_free(&scratch);
-    json_decref(failures);
 }
 
 static void form_groups(km_comparison *comparison)
 {
-    json_t *numbers = json_object();
+    km_index numbers = {0};
     km_arena scratch = {0};
     comparison->groups.items = NULL;
     comparison->groups.count = 0;
-    memset(comparison->fates, 0, sizeof comparison->fates);
+    memset(comparison->outcomes, 0, sizeof comparison->outcomes);
     KM_EACH(pair, comparison->pairs) {
         const km_row *row = km_is_gate(comparison) && pair->old ? pair->old : km_pair_row(pair);
-        pair->fate = fate_of(pair);
-        pair->group = km_number_of(
-            numbers, km_format(&scratch, "%zu\n%s\n%s/%s\n%s\n%s\n%s\n%s\n%s", pair->level,
-                               row->workload, row->plugin, row->kernel, row->options,
-                               row->precision, row->cache, row->device_id, row->device));
+        pair->outcome = outcome_of(pair);
+        pair->group = km_index_number(&scratch, &numbers,
+                                      km_format(&scratch, "%zu\n%s", pair->level,
+                                                km_axes_key(&scratch, &row->at,
+                                                            KM_WORKLOAD_AXES | KM_KERNEL_AXES |
+                                                                KM_SETTING_AXES | KM_DEVICE_AXES)));
         if (pair->group >= comparison->groups.count)
             KM_APPEND(&comparison->arena, comparison->groups,
                       {.example = row, .level = pair->level});
         comparison->groups.items[pair->group].offered += pair->old && pair->old->status == KM_OK;
-        comparison->fates[pair->fate]++;
+        comparison->outcomes[pair->outcome]++;
     }
     km_arena_free(&scratch);
-    json_decref(numbers);
 }
 
 static km_rounds rounds_of(km_arena *arena, const km_row *row, bool setup, size_t pool)
@@ -108,40 +106,40 @@ static km_rounds rounds_of(km_arena *arena, const km_row *row, bool setup, size_
     return (km_rounds){times.items, times.count, pool};
 }
 
-static size_t pool_of(json_t *pools, const char *side, const km_row *row)
+static size_t pool_of(km_arena *arena, km_index *pools, const char *side, const km_row *row)
 {
     char key[1024];
     (void)snprintf(key, sizeof key, "%s\n%s\n%s\n%s\n%s", side, row->plugin, row->device_id,
                    row->cache, row->environment);
-    return km_number_of(pools, key);
+    return km_index_number(arena, pools, key);
 }
 
 /* The host's controls say nothing of a GPU's kernels, but set-up runs on the host. */
 static void judge_times(km_comparison *comparison, bool setup)
 {
     km_arena arena = {0};
-    json_t *pools = json_object();
-    km_contrasts all = {KM_NEW(&arena, km_contrast, comparison->fates[KM_BOTH_OK]), 0, 0,
+    km_index pools = {0};
+    km_contrasts all = {KM_NEW(&arena, km_contrast, comparison->outcomes[KM_BOTH_OK]), 0, 0,
                         comparison->groups.count,
                         KM_NEW(&arena, km_change, comparison->groups.count)};
     KM_EACH(pair, comparison->pairs)
-        if (pair->fate == KM_BOTH_OK)
+        if (pair->outcome == KM_BOTH_OK)
             all.items[all.count++] = (km_contrast){
-                rounds_of(&arena, pair->old, setup, pool_of(pools, "old", pair->old)),
-                rounds_of(&arena, pair->new, setup, pool_of(pools, "new", pair->new)), pair->group,
-                pair->drifts,
+                rounds_of(&arena, pair->old, setup, pool_of(&arena, &pools, "old", pair->old)),
+                rounds_of(&arena, pair->new, setup, pool_of(&arena, &pools, "new", pair->new)),
+                pair->group, pair->drifts,
                 pair->drifts && (setup || km_equal(pair->new->device_id, "cpu")) ? comparison->slack
                                                                                  : 0};
-    all.pool_count = json_object_size(pools);
+    all.pool_count = pools.keys.count;
     km_judge_contrasts(all, comparison->threshold);
     const km_contrast *contrast = all.items;
     KM_EACH(pair, comparison->pairs)
-        if (pair->fate == KM_BOTH_OK)
+        if (pair->outcome == KM_BOTH_OK)
             *(setup ? &pair->setup : &pair->time) = contrast++->change;
     for (size_t i = 0; i < all.group_count; i++)
         *(setup ? &comparison->groups.items[i].setup : &comparison->groups.items[i].time) =
             all.groups[i];
-    json_decref(pools);
+
     km_arena_free(&arena);
 }
 
@@ -150,7 +148,7 @@ static void tally(km_comparison *comparison)
     memset(comparison->verdicts, 0, sizeof comparison->verdicts);
     KM_EACH(pair, comparison->pairs) {
         km_group *group = &comparison->groups.items[pair->group];
-        if (pair->fate != KM_BOTH_OK)
+        if (pair->outcome != KM_BOTH_OK)
             continue;
         group->measured++;
         group->verdicts[pair->time.verdict]++;
@@ -162,7 +160,7 @@ static void tally(km_comparison *comparison)
 
 static void warn_if_incomplete(km_comparison *comparison, const km_run *run)
 {
-    if (!km_run_is_complete(run))
+    if (!run->record.complete)
         km_add_once(&comparison->arena, &comparison->warnings,
                     km_format(&comparison->arena, "The run in '%s' is incomplete.", run->folder));
 }
@@ -172,7 +170,7 @@ static void warn_of_new_failures(km_comparison *comparison)
 {
     size_t count = 0;
     KM_EACH(pair, comparison->pairs)
-        count += pair->fate == KM_NEVER_OK && pair->new &&km_status_is_skip(pair->old->status) &&
+        count += pair->outcome == KM_NEVER_OK && pair->new &&km_status_is_skip(pair->old->status) &&
                  km_status_is_failure(pair->new->status);
     if (count && km_is_gate(comparison))
         km_add_once(

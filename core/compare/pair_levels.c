@@ -1,58 +1,34 @@
 /* Pairs the cases of one run that differ in one column only. */
 #include "compare/parts.h"
 
+#include "base/glob.h"
 #include "base/text.h"
-
-/* What each column that can be compared lets vary. The device is matched apart from the rest. */
-static const struct axis {
-    const char *name;
-    const char *const varying[4];
-} axes[] = {
-    {"environment", {"environment"}},
-    {"plugin", {"plugin"}},
-    {"kernel", {"plugin", "kernel", "options"}},
-    {"options", {"options"}},
-    {"precision", {"precision"}},
-    {"cache", {"cache"}},
-    {"values", {"values"}},
-    {"input", {"input"}},
-    {"device", {"host"}},
-    {"device_id", {"host"}},
-    {"host", {"host"}},
-};
-
-static const char *const case_columns[] = {"workload",    "input",   "values",    "plugin",
-                                           "kernel",      "options", "precision", "cache",
-                                           "environment", "host",    NULL};
 
 struct pairing {
     km_comparison *comparison;
     const km_run *run;
-    const struct axis *axis;
+    const km_row_column *axis;
     const char *baseline;
-    const km_row_column *fixed[KM_COUNT(case_columns)]; /* those that partners share */
-    km_strings values;                                  /* of the column, in order */
-    bool *in_baseline;                                  /* for each of them */
-    size_t *levels;                                     /* and its level, if it is not */
-    size_t *value_of;                                   /* each row */
+    KM_LIST(const km_row_column *) fixed; /* those that partners share */
+    km_strings values;                    /* of the column, in order */
+    bool *in_baseline;                    /* for each of them */
+    size_t *levels;                       /* and its level, if it is not */
+    size_t *value_of;                     /* each row */
 };
 
 static const char *value_text(const struct pairing *pairing, const km_row *row)
 {
     if (km_equal(pairing->axis->name, "kernel"))
-        return km_row_kernel_label(&pairing->comparison->arena, row);
-    const char *text = km_row_text(row, km_row_column_named(pairing->axis->name));
+        return km_kernel_label(&pairing->comparison->arena, &row->at);
+    const char *text = km_row_text(row, pairing->axis);
     return *text ? text : "(none)";
 }
 
 static bool fits_baseline(const struct pairing *pairing, const km_row *row, const char *text)
 {
-    if (km_matches(pairing->baseline, text))
-        return true;
-    return km_equal(pairing->axis->name, "kernel") &&
-           (km_matches(pairing->baseline, row->kernel) ||
-            km_matches(pairing->baseline,
-                       km_format(&pairing->comparison->arena, "%s/%s", row->plugin, row->kernel)));
+    if (km_equal(pairing->axis->name, "kernel"))
+        return km_names_labelled_kernel(&pairing->comparison->arena, pairing->baseline, &row->at);
+    return km_matches(pairing->baseline, text);
 }
 
 /* Without a glob, the baseline is the first value that has a result. */
@@ -60,13 +36,13 @@ static void read_values(struct pairing *pairing)
 {
     km_arena *arena = &pairing->comparison->arena;
     const size_t count = pairing->run->rows.count;
-    json_t *numbers = json_object();
+    km_index numbers = {0};
     bool chosen = false;
     KM_LIST(const km_row *) order = {0};
-    const json_t *environments = json_object_get(pairing->run->record, "environments");
-    for (size_t i = 0; km_is_gate(pairing->comparison) && i < json_array_size(environments); i++)
+    const km_environment_records environments = pairing->run->record.environments;
+    for (size_t i = 0; km_is_gate(pairing->comparison) && i < environments.count; i++)
         KM_EACH(row, pairing->run->rows) /* in the config's order, which the rows need not have */
-            if (km_equal(row->environment, km_json_get(json_array_get(environments, i), "name")))
+            if (km_equal(row->environment, environments.items[i].name))
                 KM_APPEND(arena, order, row);
     KM_EACH(row, pairing->run->rows)
         KM_APPEND(arena, order, row);
@@ -77,7 +53,7 @@ static void read_values(struct pairing *pairing)
         const km_row *row = *listed;
         const char *text = value_text(pairing, row);
         const size_t value = pairing->value_of[row - pairing->run->rows.items] =
-            km_number_of(numbers, text);
+            km_index_number(arena, &numbers, text);
         if (value == pairing->values.count) {
             KM_APPEND(arena, pairing->values, text);
             pairing->in_baseline[value] = pairing->baseline && fits_baseline(pairing, row, text);
@@ -86,7 +62,6 @@ static void read_values(struct pairing *pairing)
             (row->status == KM_OK || km_is_gate(pairing->comparison)))
             chosen = pairing->in_baseline[value] = true;
     }
-    json_decref(numbers);
 }
 
 static km_status add_levels(struct pairing *pairing, km_error *error)
@@ -119,13 +94,12 @@ static km_status add_levels(struct pairing *pairing, km_error *error)
 /* Between environments the id says it all, and holds even if a device is renamed or gone. */
 static const char *key_of(const struct pairing *pairing, const km_row *row)
 {
-    const char *parts[KM_COUNT(case_columns)];
-    size_t count = 0;
+    km_coordinates shared = {0};
     if (km_is_gate(pairing->comparison))
         return row->case_id;
-    KM_EACH_LISTED(column, pairing->fixed)
-        parts[count++] = km_row_text(row, *column);
-    return km_join(&pairing->comparison->arena, (km_strings){parts, count}, "\n");
+    KM_EACH(axis, pairing->fixed)
+        km_axis_set(&shared, *axis, km_axis_get(&row->at, *axis));
+    return km_axes_key(&pairing->comparison->arena, &shared, KM_ALL_AXES);
 }
 
 static size_t value_of(const struct pairing *pairing, const km_row *row)
@@ -185,22 +159,31 @@ static int compare_pairs(const void *left, const void *right)
                                 : KM_COMPARE(km_pair_row(a), km_pair_row(b));
 }
 
+/* Partners share all axes but those that vary. The device is matched apart from the rest. */
+static km_status choose_axis(struct pairing *pairing, km_error *error)
+{
+    km_arena *arena = &pairing->comparison->arena;
+    const char *by = pairing->comparison->by;
+    km_strings names = {0};
+    KM_EACH(axis, km_row_columns)
+        if (axis->axes && !km_equal(axis->name, "workload"))
+            KM_APPEND(arena, names, axis->name);
+    if (!km_contains(names, by))
+        return KM_FAIL(error, KM_ERROR, "--by cannot be '%s'%s", by, km_suggest(arena, by, names));
+    pairing->axis = km_row_column_named(by);
+    const km_strings varying = km_split(arena, km_or_empty(pairing->axis->varies_with), " ");
+    KM_EACH(axis, km_row_columns)
+        if ((axis->axes & ~KM_DEVICE_AXES) && axis != pairing->axis &&
+            !km_contains(varying, axis->name))
+            KM_APPEND(arena, pairing->fixed, axis);
+    return KM_OK;
+}
+
 km_status km_pair_levels(km_comparison *comparison, const km_run *run, const char *baseline,
                          km_error *error)
 {
     struct pairing pairing = {.comparison = comparison, .run = run, .baseline = baseline};
-    km_strings names = {0};
-    for (const struct axis *axis = axes; axis < axes + KM_COUNT(axes); axis++) {
-        KM_APPEND(&comparison->arena, names, axis->name);
-        pairing.axis = km_equal(axis->name, comparison->by) ? axis : pairing.axis;
-    }
-    if (!pairing.axis)
-        return KM_FAIL(error, KM_ERROR, "--by cannot be '%s'%s", comparison->by,
-                       km_suggest(&comparison->arena, comparison->by, names));
-    const km_row_column **fixed = pairing.fixed;
-    KM_EACH_LISTED(name, case_columns)
-        if (!km_contains(km_strings_of(pairing.axis->varying), *name))
-            *fixed++ = km_row_column_named(*name);
+    KM_TRY(choose_axis(&pairing, error));
     read_values(&pairing);
     KM_TRY(add_levels(&pairing, error));
     km_keyed_rows rows = {0};

@@ -21,16 +21,6 @@ int km_compare_keyed_rows(const void *left, const void *right)
     return order ? order : KM_COMPARE(a->row, b->row);
 }
 
-km_side km_side_of(const km_run *run, const char *name, const char *environment)
-{
-    const json_t *environments = json_object_get(run->record, "environments");
-    km_side side = {name, run, NULL};
-    for (size_t i = 0; i < json_array_size(environments); i++)
-        if (km_equal(km_json_get(json_array_get(environments, i), "name"), environment))
-            side.environment = json_array_get(environments, i);
-    return side;
-}
-
 static km_strings environments_of(km_arena *arena, const km_run *run)
 {
     km_strings names = {0};

@@ -1,6 +1,8 @@
 /* Ranks what differs between two environments, and asks whether the machine itself has moved. */
 #include "compare/parts.h"
 
+#include "base/glob.h"
+#include "base/json.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -13,38 +15,34 @@ static const double quiet_shift = 0.03, quiet_load = 0.05;
 /* The plugins that name a variable among those that steer them. */
 static void attribute_variable(km_arena *arena, km_side side, km_difference *difference)
 {
-    const char *name = NULL;
-    const json_t *plugin = NULL;
-    json_object_foreach(json_object_get(side.environment, "plugins"), name, plugin) {
-        const km_strings patterns = km_json_get_strings(arena, plugin, "variables");
-        KM_EACH(pattern, patterns)
+    KM_EACH(plugin, side.environment->plugins)
+        KM_EACH(pattern, plugin->variables)
             if (km_matches(km_format(arena, "variable %s", *pattern), difference->what))
-                km_add_once(arena, &difference->plugins, name);
-    }
+                km_add_once(arena, &difference->plugins, plugin->name);
 }
 
-static km_strings troubled_plugins(km_comparison *comparison, size_t level)
+static km_strings affected_plugins(km_comparison *comparison, size_t level)
 {
     km_strings plugins = {0};
     KM_EACH(pair, comparison->pairs) {
-        const bool slow = pair->fate == KM_BOTH_OK &&
+        const bool slow = pair->outcome == KM_BOTH_OK &&
                           (pair->time.verdict == KM_SLOWER ||
                            comparison->groups.items[pair->group].time.verdict == KM_SLOWER);
         if (pair->level == level &&
-            (slow || pair->fate == KM_NOW_FAILS || pair->fate == KM_NOW_SKIPPED))
+            (slow || pair->outcome == KM_NOW_FAILS || pair->outcome == KM_NOW_SKIPPED))
             km_add_once(&comparison->arena, &plugins, pair->old->plugin);
     }
     return plugins;
 }
 
 /* A difference gains if it touches all plugins in trouble, and is cleared if it touches none. */
-static void weigh(km_difference *difference, km_strings troubled)
+static void adjust_suspicion(km_difference *difference, km_strings affected)
 {
     size_t touched = 0;
-    KM_EACH(plugin, troubled)
+    KM_EACH(plugin, affected)
         touched += !difference->plugins.count || km_contains(difference->plugins, *plugin);
-    if (troubled.count)
-        difference->suspicion += touched == troubled.count ? EXPLAINS_BONUS
+    if (affected.count)
+        difference->suspicion += touched == affected.count ? EXPLAINS_BONUS
                                  : touched                 ? 0
                                                            : -CLEARED_PENALTY;
 }
@@ -56,32 +54,18 @@ static int compare_differences(const void *left, const void *right)
                                         : strcmp(a->what, b->what);
 }
 
-const json_t *km_side_config(km_side side)
-{
-    const json_t *experiments =
-                     json_object_get(json_object_get(side.run->record, "config"), "experiments"),
-                 *found = NULL;
-    for (size_t i = 0; i < json_array_size(experiments) && !found; i++)
-        found = json_object_get(json_object_get(json_array_get(experiments, i), "environments"),
-                                km_json_get(side.environment, "name"));
-    return found;
-}
-
 /* A variable that only says where to look has had no effect if the same libraries were found. */
 static void warn_if_alike(km_comparison *comparison, const km_level *level)
 {
     static const char *const locators[] = {"variable LD_PRELOAD", "variable *PATH",
                                            "variable OCL_ICD_*", NULL};
     if (!comparison->by || !km_side_config(level->old) ||
-        json_equal(km_side_config(level->old), km_side_config(level->new)))
+        km_equal(km_canonical_json(&comparison->arena, km_side_config(level->old)),
+                 km_canonical_json(&comparison->arena, km_side_config(level->new))))
         return;
-    KM_EACH(difference, level->differences) {
-        bool locates = false;
-        KM_EACH_LISTED(pattern, locators)
-            locates |= km_matches(*pattern, difference->what);
-        if (!locates)
+    KM_EACH(difference, level->differences)
+        if (!km_any_matches(km_strings_of(locators), difference->what))
             return;
-    }
     km_add_once(&comparison->arena, &comparison->warnings,
                 km_format(&comparison->arena,
                           "The environments '%s' and '%s' differ in the config, but loaded the "
@@ -92,17 +76,16 @@ static void warn_if_alike(km_comparison *comparison, const km_level *level)
 void km_explain_level(km_comparison *comparison, size_t index)
 {
     km_level *level = &comparison->levels.items[index];
-    json_t *old = km_side_facts(level->old), *new = km_side_facts(level->new);
-    const km_strings troubled = troubled_plugins(comparison, index);
-    level->differences = km_facts_differences(&comparison->arena, old, new, false);
+    const km_facts old = km_side_facts(&comparison->arena, level->old),
+                   new = km_side_facts(&comparison->arena, level->new);
+    const km_strings affected = affected_plugins(comparison, index);
+    level->differences = km_differences_between(&comparison->arena, old, new, false);
     KM_EACH(difference, level->differences) {
         attribute_variable(&comparison->arena, level->new, difference);
-        weigh(difference, troubled);
+        adjust_suspicion(difference, affected);
     }
     KM_SORT(level->differences, compare_differences);
     warn_if_alike(comparison, level);
-    json_decref(old);
-    json_decref(new);
 }
 
 static bool is_other_hardware(const km_run *old, const km_run *new)
@@ -110,8 +93,8 @@ static bool is_other_hardware(const km_run *old, const km_run *new)
     static const char *const telling[] = {"cpu",   "governor", "cpu_max_clock_khz",
                                           "boost", "no_turbo", NULL};
     KM_EACH_LISTED(key, telling)
-        if (!km_equal(km_json_get(json_object_get(old->record, "machine"), *key),
-                      km_json_get(json_object_get(new->record, "machine"), *key)))
+        if (!km_equal(km_dictionary_get(old->record.machine, *key),
+                      km_dictionary_get(new->record.machine, *key)))
             return true;
     return false;
 }
@@ -119,14 +102,12 @@ static bool is_other_hardware(const km_run *old, const km_run *new)
 void km_read_controls(km_comparison *comparison, const km_run *old, const km_run *new)
 {
     km_arena *arena = &comparison->arena;
-    const json_t *before = json_object_get(old->record, "control"),
-                 *after = json_object_get(new->record, "control");
-    const double core = log(km_json_number(after, "core_us", NAN) /
-                            km_json_number(before, "core_us", NAN)),
-                 memory = log(km_json_number(after, "memory_us", NAN) /
-                              km_json_number(before, "memory_us", NAN));
-    const double old_load = km_json_number(before, "other_load", 0),
-                 new_load = km_json_number(after, "other_load", 0);
+    const km_control_record *before = old->record.control, *after = new->record.control;
+    if (!before || !after)
+        return;
+    const double core = log(after->core_us / before->core_us),
+                 memory = log(after->memory_us / before->memory_us);
+    const double old_load = fmax(before->other_load, 0), new_load = fmax(after->other_load, 0);
     const double shift = (core + memory) / 2,
                  loaded = fabs(log((1 - fmin(old_load, 0.9)) / (1 - fmin(new_load, 0.9))));
     const double slack = fmax(isfinite(shift) ? fabs(shift) - quiet_shift : 0, loaded - quiet_load);

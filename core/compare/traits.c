@@ -94,15 +94,15 @@ static void consider_number(struct search *search, const char *column)
 
 static bool find_best(struct search *search)
 {
-    const json_t *kinds =
-        json_object_get(json_object_get(json_object_get(search->run->record, "workloads"),
-                                        search->slow.items[0]->workload),
-                        "columns");
+
     search->best_remaining = search->others.count;
     KM_EACH_LISTED(column, text_columns)
         consider_text(search, *column);
+    KM_EACH(axis, km_row_columns)
+        if (axis->axes && axis->added)
+            consider_text(search, axis->name);
     KM_EACH(column, search->run->extra_columns)
-        if (km_equal(km_json_get(kinds, *column), "trait"))
+        if (km_is_trait(&search->run->record, search->slow.items[0]->workload, *column))
             consider_number(search, *column);
     return search->best_remaining < search->others.count;
 }
@@ -120,7 +120,7 @@ static const char *trait_text(km_arena *arena, struct trait trait)
 static void divide_cases(const km_comparison *comparison, size_t level, struct search *search)
 {
     KM_EACH(pair, comparison->pairs) {
-        if (pair->level != level || pair->fate != KM_BOTH_OK)
+        if (pair->level != level || pair->outcome != KM_BOTH_OK)
             continue;
         if (pair->time.verdict == KM_SLOWER)
             KM_APPEND(&search->arena, search->slow, pair->new);

@@ -34,8 +34,8 @@ const char *km_group_label(km_comparison *comparison, const km_group *group)
         if (other->measured && km_equal(other->example->plugin, row->plugin) &&
             !km_equal(other->example->device_id, row->device_id) && *row->device_id)
             device = km_format(arena, " on %.12s", row->device_id);
-    return km_format(arena, "%s %s%s%s", km_row_kernel_label(arena, row), row->precision,
-                     km_equal(row->cache, "cold") ? " cold" : "", device);
+    return km_format(arena, "%s %s%s", km_kernel_label(arena, &row->at),
+                     km_setting_label(arena, &row->at), device);
 }
 
 struct findings {
@@ -50,11 +50,11 @@ static struct findings findings_in(const km_comparison *comparison, size_t level
     KM_EACH(pair, comparison->pairs) {
         if (pair->level != level)
             continue;
-        found.measured += pair->fate == KM_BOTH_OK;
-        found.failing += pair->fate == KM_NOW_FAILS;
+        found.measured += pair->outcome == KM_BOTH_OK;
+        found.failing += pair->outcome == KM_NOW_FAILS;
         found.missing += !comparison->allow_missing &&
-                         (pair->fate == KM_NOW_SKIPPED || pair->fate == KM_NOW_ABSENT);
-        if (pair->fate == KM_BOTH_OK && pair->time.verdict == KM_SLOWER &&
+                         (pair->outcome == KM_NOW_SKIPPED || pair->outcome == KM_NOW_ABSENT);
+        if (pair->outcome == KM_BOTH_OK && pair->time.verdict == KM_SLOWER &&
             (!found.slower++ ||
              pair->time.estimate.centre > found.worst_pair->time.estimate.centre))
             found.worst_pair = pair;
@@ -116,10 +116,10 @@ static const char *complaint(km_comparison *comparison, size_t level)
                   km_format(arena, "a loss of %g%% cannot be ruled out for %zu kernel%s",
                             200 * comparison->threshold, found.doubtful_groups,
                             km_plural(found.doubtful_groups)));
-    if (!comparison->fates[KM_BOTH_OK] && !clauses.count)
+    if (!comparison->outcomes[KM_BOTH_OK] && !clauses.count)
         KM_APPEND(
             arena, clauses,
-            comparison->fates[KM_CARRIED_OVER]
+            comparison->outcomes[KM_CARRIED_OVER]
                 ? "every case that is ok on both sides was carried over, so nothing was compared"
                 : "no case is ok on both sides, so nothing was compared");
     if (!clauses.count)
@@ -147,8 +147,8 @@ static const char *counts_text(km_comparison *comparison)
             KM_APPEND(&comparison->arena, parts,
                       km_format(&comparison->arena, "%zu %s", comparison->verdicts[order[i]],
                                 km_verdict_name(order[i])));
-    const size_t count = comparison->fates[KM_BOTH_OK],
-                 carried = comparison->fates[KM_CARRIED_OVER];
+    const size_t count = comparison->outcomes[KM_BOTH_OK],
+                 carried = comparison->outcomes[KM_CARRIED_OVER];
     return !count
                ? "no case is ok on both sides"
                : km_format(&comparison->arena, "of %zu case%s, %s, at a threshold of %g%%%s", count,

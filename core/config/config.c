@@ -4,10 +4,18 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "config/environments.h"
 
 #include <math.h>
 
 enum { MOST_ROUNDS = 10000 };
+
+struct reading {
+    km_arena *arena;
+    const km_node *root;
+    km_strings meters;
+    km_config *config;
+};
 
 struct field {
     km_arena *arena;
@@ -78,7 +86,17 @@ static km_status read_switch(struct field field, km_error *error)
                      field.node->text);
 }
 
-/* Keys without a reader belong to the whole config. */
+static km_status read_parameters(struct field field, km_error *error)
+{
+    *(const km_node **)field.target = field.node;
+    if (field.node->kind != KM_MAP_NODE && field.node->kind != KM_NULL_NODE)
+        return KM_REJECT(field.node, error,
+                         "'%s' is a map of the workload's parameters, as in {NAME: VALUE}",
+                         field.key);
+    return KM_OK;
+}
+
+/* Keys without a reader belong to the whole config. The tables of axes and of meters add theirs. */
 static const struct key {
     const char *name;
     km_status (*read)(struct field field, km_error *error);
@@ -86,38 +104,45 @@ static const struct key {
 } keys[] = {
     {"name", read_word, offsetof(km_experiment, name)},
     {"workload", read_word, offsetof(km_experiment, workload)},
+    {"with", read_parameters, offsetof(km_experiment, parameters)},
     {"inputs", read_list, offsetof(km_experiment, inputs)},
     {"kernels", read_list, offsetof(km_experiment, kernels)},
-    {"precision", read_words, offsetof(km_experiment, precisions)},
-    {"cache", read_words, offsetof(km_experiment, caches)},
+
     {"devices", read_words, offsetof(km_experiment, devices)},
-    {"values", read_words, offsetof(km_experiment, values)},
-    {"rounds", read_rounds, offsetof(km_experiment, effort.rounds)},
-    {"min_time", read_duration, offsetof(km_experiment, effort.min_time_s)},
-    {"max_time", read_duration, offsetof(km_experiment, effort.max_time_s)},
-    {"timeout", read_duration, offsetof(km_experiment, effort.timeout_s)},
-    {"roofline", read_switch, offsetof(km_experiment, effort.roofline)},
-    {"energy", read_switch, offsetof(km_experiment, effort.energy)},
+
+    {"rounds", read_rounds, offsetof(km_experiment, sampling.rounds)},
+    {"min_time", read_duration, offsetof(km_experiment, sampling.min_time_s)},
+    {"max_time", read_duration, offsetof(km_experiment, sampling.max_time_s)},
+    {"timeout", read_duration, offsetof(km_experiment, sampling.timeout_s)},
+    {"roofline", read_switch, offsetof(km_experiment, sampling.roofline)},
+
     {"plugins", NULL, 0},
     {"environments", NULL, 0},
     {"seed", NULL, 0},
     {"experiments", NULL, 0},
 };
 
-km_strings km_config_keys(km_arena *arena)
+km_strings km_config_keys(km_arena *arena, km_strings meters)
 {
     km_strings names = {0};
     for (size_t i = 0; i < KM_COUNT(keys); i++)
         KM_APPEND(arena, names, keys[i].name);
+    KM_EACH(column, km_row_columns)
+        if (column->key)
+            KM_APPEND(arena, names, column->key);
+    KM_EACH(meter, meters)
+        KM_APPEND(arena, names, *meter);
     return names;
 }
 
-static km_status check_keys(km_arena *arena, const km_node *block, bool top, km_error *error)
+static km_status check_keys(const struct reading *reading, const km_node *block, km_error *error)
 {
+    km_arena *arena = reading->arena;
+    const bool top = block == reading->root;
     if (block->kind != KM_MAP_NODE)
         return KM_REJECT(block, error, "%s is a map with keys such as 'inputs:' and 'kernels:'",
                          top ? "a config" : "an experiment");
-    const km_strings names = km_config_keys(arena);
+    const km_strings names = km_config_keys(arena, reading->meters);
     KM_EACH(key, block->keys) {
         const char *text = (*key)->text;
         if (!km_contains(names, text) && !km_starts_with(text, "x-"))
@@ -135,44 +160,72 @@ static const km_node *inherited(const km_node *root, const km_node *block, const
     return node ? node : km_node_get(root, key);
 }
 
-/* A time that the config leaves out makes way for those that it gives. */
-static km_status settle_times(const km_node *root, km_experiment *experiment, km_error *error)
+/* The default of a time is moved to agree with the times that the config gives. */
+static km_status complete_times(const km_node *root, km_experiment *experiment, km_error *error)
 {
-    km_effort *effort = &experiment->effort;
-    if (isnan(effort->min_time_s))
-        effort->min_time_s = fmin(0.01, effort->max_time_s);
-    if (isnan(effort->max_time_s))
-        effort->max_time_s = fmax(0.1, effort->min_time_s);
-    if (isnan(effort->timeout_s))
-        effort->timeout_s = fmax(60, 10 * effort->max_time_s);
-    if (effort->min_time_s > effort->max_time_s)
+    km_sampling_limits *sampling = &experiment->sampling;
+    if (isnan(sampling->min_time_s))
+        sampling->min_time_s = fmin(0.01, sampling->max_time_s);
+    if (isnan(sampling->max_time_s))
+        sampling->max_time_s = fmax(0.1, sampling->min_time_s);
+    if (isnan(sampling->timeout_s))
+        sampling->timeout_s = fmax(60, 10 * sampling->max_time_s);
+    if (sampling->min_time_s > sampling->max_time_s)
         return KM_REJECT(inherited(root, experiment->node, "min_time"), error,
                          "'min_time' is longer than 'max_time'");
-    if (effort->timeout_s <= effort->max_time_s)
+    if (sampling->timeout_s <= sampling->max_time_s)
         return KM_REJECT(inherited(root, experiment->node, "timeout"), error,
                          "'timeout' must be longer than 'max_time', which is %g s",
-                         effort->max_time_s);
+                         sampling->max_time_s);
     return KM_OK;
 }
 
-static km_status add_experiment(km_arena *arena, const km_node *root, const km_node *block,
-                                km_config *config, km_error *error)
+static km_status read_axes_and_meters(const struct reading *reading, km_experiment *experiment,
+                                      km_error *error)
 {
+    km_arena *arena = reading->arena;
+    KM_EACH(column, km_row_columns) {
+        if (!column->key)
+            continue;
+        const km_node *node = inherited(reading->root, experiment->node, column->key);
+        km_axis_choices choices = {column};
+        if (node)
+            KM_TRY(read_words((struct field){arena, column->key, node, &choices.values}, error));
+        KM_APPEND(arena, experiment->axes, choices);
+    }
+    KM_EACH(meter, reading->meters) {
+        const km_node *node = inherited(reading->root, experiment->node, *meter);
+        bool on = false;
+        if (node)
+            KM_TRY(read_switch((struct field){arena, *meter, node, &on}, error));
+        if (on)
+            KM_APPEND(arena, experiment->sampling.meters, *meter);
+    }
+    return KM_OK;
+}
+
+static km_status add_experiment(const struct reading *reading, const km_node *block,
+                                km_error *error)
+{
+    km_arena *arena = reading->arena;
+    const km_node *root = reading->root;
+    km_config *config = reading->config;
     km_experiment experiment = {.node = block,
                                 .workload = km_scalar(arena, "spmv", block),
-                                .effort = {0, NAN, NAN, NAN, .roofline = true}};
-    KM_TRY(check_keys(arena, block, block == root, error));
+                                .sampling = {0, NAN, NAN, NAN, .roofline = true}};
+    KM_TRY(check_keys(reading, block, error));
     for (const struct key *key = keys; key < keys + KM_COUNT(keys); key++) {
         const km_node *node = inherited(root, block, key->name);
         if (node && key->read)
             KM_TRY(key->read(
                 (struct field){arena, key->name, node, (char *)&experiment + key->offset}, error));
     }
+    KM_TRY(read_axes_and_meters(reading, &experiment, error));
     if (!experiment.inputs.count)
         return KM_REJECT(
             block, error,
             "'inputs' is missing; name files or generators, as in inputs: [stencil27:n=64]");
-    KM_TRY(settle_times(root, &experiment, error));
+    KM_TRY(complete_times(root, &experiment, error));
     KM_TRY(km_config_add_folders(arena, inherited(root, block, "plugins"), &config->plugin_folders,
                                  error));
     KM_TRY(km_config_add_environments(arena, inherited(root, block, "environments"), config,
@@ -186,25 +239,27 @@ static km_status read_name_and_seed(km_arena *arena, const km_node *root, km_con
 {
     const km_node *name = km_node_get(root, "name"), *seed = km_node_get(root, "seed");
     const char *file = km_path_name(root->origin->name);
-    config->name = name                      ? name->text
-                   : root->origin->has_lines ? km_copy_n(arena, file, strcspn(file, "."))
-                                             : "run";
+    config->name = root->origin->has_lines ? km_copy_n(arena, file, strcspn(file, ".")) : "run";
+    if (name)
+        config->name = name->text;
     if (seed && !km_parse_whole(seed->text, 0, 0x1p53, &config->seed))
         return KM_REJECT(seed, error, "'seed' is a whole number from 0 to 2^53");
     return name ? km_node_expect_scalar(name, "name", error) : KM_OK;
 }
 
-km_status km_config_build(km_arena *arena, const km_node *root, km_config *config, km_error *error)
+km_status km_config_build(km_arena *arena, const km_node *root, km_strings meters,
+                          km_config *config, km_error *error)
 {
+    const struct reading reading = {arena, root, meters, config};
     *config = (km_config){.seed = -1};
-    KM_TRY(check_keys(arena, root, true, error));
+    KM_TRY(check_keys(&reading, root, error));
     KM_TRY(read_name_and_seed(arena, root, config, error));
     const km_node *experiments = km_node_get(root, "experiments");
     km_nodes blocks = {0};
     KM_TRY(read_list(
         (struct field){arena, "experiments", experiments ? experiments : root, &blocks}, error));
     KM_EACH(block, blocks)
-        KM_TRY(add_experiment(arena, root, *block, config, error));
+        KM_TRY(add_experiment(&reading, *block, error));
     KM_EACH(environment, config->environments)
         KM_EACH(folder, config->plugin_folders)
             km_add_once(arena, &environment->plugin_folders, *folder);

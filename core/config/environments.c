@@ -1,5 +1,5 @@
 /* The `environments` and `plugins` keys. */
-#include "config/config.h"
+#include "config/environments.h"
 
 #include "base/file.h"
 #include "base/text.h"

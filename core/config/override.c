@@ -1,23 +1,8 @@
 /* Changes a config from the command line. Nodes are shared, so each change copies its path. */
-#include "config/node.h"
+#include "config/override.h"
 
 #include "base/number.h"
 #include "base/text.h"
-
-/* A copy of a map in which `key` has `value`, or is absent if that is NULL. */
-static const km_node *with_key(km_arena *arena, const km_node *map, const km_node *key,
-                               const km_node *value)
-{
-    km_node *copy = km_node_new(arena, KM_MAP_NODE, map ? map : key);
-    for (size_t i = 0; map && i < map->keys.count; i++)
-        if (!km_equal(map->keys.items[i]->text, key->text))
-            km_node_put(arena, copy, map->keys.items[i], map->items.items[i]);
-        else if (value)
-            km_node_put(arena, copy, key, value);
-    if (value && !km_node_get(map, key->text))
-        km_node_put(arena, copy, key, value);
-    return copy;
-}
 
 const km_node *km_node_replace(km_arena *arena, const km_node *root, const km_node *key,
                                const km_node *value)
@@ -28,10 +13,11 @@ const km_node *km_node_replace(km_arena *arena, const km_node *root, const km_no
         km_node *list = km_node_new(arena, KM_LIST_NODE, experiments);
         KM_EACH(block, blocks)
             KM_APPEND(arena, list->items,
-                      (*block)->kind == KM_MAP_NODE ? with_key(arena, *block, key, NULL) : *block);
-        root = with_key(arena, root, km_scalar(arena, "experiments", experiments), list);
+                      (*block)->kind == KM_MAP_NODE ? km_node_without(arena, *block, key->text)
+                                                    : *block);
+        root = km_node_with(arena, root, km_scalar(arena, "experiments", experiments), list);
     }
-    return with_key(arena, root, key, value);
+    return km_node_with(arena, root, key, value);
 }
 
 static km_status set_path(km_arena *arena, const km_node **node, const char *const *path,
@@ -53,7 +39,7 @@ static km_status set_path(km_arena *arena, const km_node **node, const char *con
     if (path[1])
         KM_TRY(set_path(arena, &child, path + 1, value, error));
     if (!list) {
-        *node = with_key(arena, parent, key, child);
+        *node = km_node_with(arena, parent, key, child);
         return KM_OK;
     }
     km_node *copy = km_node_new(arena, KM_LIST_NODE, parent);

@@ -1,7 +1,8 @@
 /* Builds the tree from libyaml's events, and refuses what libyaml lets through. */
-#include "config/node.h"
+#include "config/yaml.h"
 
 #include "base/file.h"
+#include "base/index.h"
 #include "base/text.h"
 
 #include <yaml.h>
@@ -10,7 +11,7 @@ enum { MOST_BYTES = 4 << 20, MOST_DEPTH = 32, MOST_NODES = 250000, MOST_KEYS = 2
 
 struct anchor {
     const km_node *node;
-    size_t weight, depth;
+    size_t node_count, depth;
 };
 
 struct builder {
@@ -19,10 +20,10 @@ struct builder {
     yaml_event_t event;
     km_node place; /* of the event */
     const char *text;
-    json_t *anchor_numbers; /* by name */
+    km_lookup anchor_numbers; /* by name */
     KM_LIST(struct anchor) anchors;
-    size_t weight;  /* nodes so far, with aliases expanded */
-    size_t deepest; /* within the node being built */
+    size_t node_count; /* nodes so far, with aliases expanded */
+    size_t deepest;    /* within the node being built */
 };
 
 static km_status syntax_error(struct builder *builder, km_error *error)
@@ -61,14 +62,15 @@ static km_status advance(struct builder *builder, km_error *error)
     return KM_OK;
 }
 
-static km_status account(struct builder *builder, size_t weight, size_t depth, km_error *error)
+static km_status count_against_limits(struct builder *builder, size_t node_count, size_t depth,
+                                      km_error *error)
 {
-    builder->weight += weight;
+    builder->node_count += node_count;
     builder->deepest = KM_MAX(builder->deepest, depth);
     if (depth > MOST_DEPTH)
         return KM_REJECT(&builder->place, error, "the nesting is deeper than the limit of %d",
                          MOST_DEPTH);
-    if (builder->weight > MOST_NODES)
+    if (builder->node_count > MOST_NODES)
         return KM_REJECT(
             &builder->place, error,
             "with its aliases expanded, the config passes the limit of 250,000 values");
@@ -79,14 +81,14 @@ static km_status follow_alias(struct builder *builder, size_t depth, const km_no
                               km_error *error)
 {
     const char *name = (const char *)builder->event.data.alias.anchor;
-    const double number = km_json_number(builder->anchor_numbers, name, -1);
-    if (number < 0 || !builder->anchors.items)
+    const size_t number = km_lookup_get(&builder->anchor_numbers, name);
+    if (number == KM_ABSENT || !builder->anchors.items)
         return KM_REJECT(
             &builder->place, error,
             "no anchor &%s ends before this alias; if it is a pattern, put it in quotes", name);
-    const struct anchor *anchor = &builder->anchors.items[(size_t)number];
+    const struct anchor *anchor = &builder->anchors.items[number];
     *node = anchor->node;
-    return account(builder, anchor->weight, depth + anchor->depth, error);
+    return count_against_limits(builder, anchor->node_count, depth + anchor->depth, error);
 }
 
 static km_status build_scalar(struct builder *builder, km_node *node, km_error *error)
@@ -100,7 +102,7 @@ static km_status build_scalar(struct builder *builder, km_node *node, km_error *
         node->kind = KM_NULL_NODE;
     else
         node->text = km_copy(builder->arena, text);
-    builder->weight += strlen(text) / 256;
+    builder->node_count += strlen(text) / 256;
     return KM_OK;
 }
 
@@ -174,7 +176,7 @@ static km_status build(struct builder *builder, size_t depth, const km_node **bu
                                 : map  ? event->data.mapping_start.anchor
                                        : event->data.sequence_start.anchor;
     const char *name = anchor ? km_copy(builder->arena, (const char *)anchor) : NULL;
-    const size_t weight_before = builder->weight, deepest_before = builder->deepest;
+    const size_t node_count_before = builder->node_count, deepest_before = builder->deepest;
     km_node *node = km_node_new(builder->arena,
                                 scalar ? KM_SCALAR_NODE
                                 : map  ? KM_MAP_NODE
@@ -182,13 +184,13 @@ static km_status build(struct builder *builder, size_t depth, const km_node **bu
                                 &builder->place);
     *built = node;
     builder->deepest = 0;
-    KM_TRY(account(builder, 1, depth, error));
+    KM_TRY(count_against_limits(builder, 1, depth, error));
     KM_TRY(scalar ? build_scalar(builder, node, error)
                   : build_collection(builder, depth, node, error));
     if (name) {
-        km_json_set_number(builder->anchor_numbers, name, (double)builder->anchors.count);
+        km_lookup_set(builder->arena, &builder->anchor_numbers, name, builder->anchors.count);
         KM_APPEND(builder->arena, builder->anchors,
-                  {node, builder->weight - weight_before, builder->deepest - depth});
+                  {node, builder->node_count - node_count_before, builder->deepest - depth});
     }
     builder->deepest = KM_MAX(builder->deepest, deepest_before);
     return KM_OK;
@@ -219,12 +221,12 @@ km_status km_yaml_parse(km_arena *arena, const km_origin *origin, const char *te
         .arena = arena, .place = {.line = 1, .column = 1, .origin = origin}, .text = text};
     if (!yaml_parser_initialize(&builder.parser))
         return KM_FAIL(error, KM_OUT_OF_MEMORY, "no memory for the YAML parser");
-    builder.anchor_numbers = json_object();
+
     yaml_parser_set_input_string(&builder.parser, (const unsigned char *)text, length);
     const km_status status = build_document(&builder, root, error);
     yaml_event_delete(&builder.event);
     yaml_parser_delete(&builder.parser);
-    json_decref(builder.anchor_numbers);
+
     return status;
 }
 

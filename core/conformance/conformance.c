@@ -2,45 +2,29 @@
 #include "conformance/conformance.h"
 
 #include "base/file.h"
+#include "base/glob.h"
 #include "base/text.h"
+#include "config/override.h"
 #include "runner/survey.h"
 
 struct suite {
     km_arena *arena;
     const km_conformance_request *request;
-    const km_node *place;
+
     km_catalog catalog;
     const km_known_plugin *plugin;
-    km_node *experiments;
+    km_nodes experiments;
 };
-
-static void put(struct suite *suite, km_node *map, const char *key, const km_node *value)
-{
-    km_node_put(suite->arena, map, km_scalar(suite->arena, key, suite->place), value);
-}
-
-static void put_words(struct suite *suite, km_node *map, const char *key, km_strings words)
-{
-    km_node *list = km_node_new(suite->arena, KM_LIST_NODE, suite->place);
-    KM_EACH(word, words)
-        KM_APPEND(suite->arena, list->items, km_scalar(suite->arena, *word, suite->place));
-    put(suite, map, key, list);
-}
-
-static void put_word(struct suite *suite, km_node *map, const char *key, const char *word)
-{
-    put(suite, map, key, km_scalar(suite->arena, word, suite->place));
-}
 
 static const km_node *kernel_item(struct suite *suite, const km_kernel *kernel, bool every_option)
 {
-    km_node *item = km_node_new(suite->arena, KM_MAP_NODE, suite->place);
-    put_word(suite, item, "kernel",
-             km_format(suite->arena, "%s/%s", suite->plugin->name, kernel->name));
+    km_node *item = km_new_map(suite->arena);
+    km_node_set_text(suite->arena, item, "kernel",
+                     km_format(suite->arena, "%s/%s", suite->plugin->record.name, kernel->name));
     KM_EACH_LISTED(option, kernel->options) {
         const km_strings checked = km_strings_of((*option)->checked);
         if (checked.count && (every_option || !(*option)->fallback))
-            put_words(suite, item, (*option)->name, checked);
+            km_node_set_texts(suite->arena, item, (*option)->name, checked);
     }
     return item;
 }
@@ -48,18 +32,18 @@ static const km_node *kernel_item(struct suite *suite, const km_kernel *kernel, 
 static void add_experiment(struct suite *suite, const km_workload *workload,
                            const km_kernel *kernel, km_strings inputs, bool cold)
 {
-    km_node *experiment = km_node_new(suite->arena, KM_MAP_NODE, suite->place);
-    put_word(suite, experiment, "workload", workload->name);
-    put_words(suite, experiment, "inputs", inputs);
-    put(suite, experiment, "kernels", kernel_item(suite, kernel, !cold));
-    put_words(suite, experiment, "precision", km_strings_of(kernel->precisions));
-    put_word(suite, experiment, "cache", cold ? "cold" : "warm");
-    KM_APPEND(suite->arena, suite->experiments->items, experiment);
+    km_node *experiment = km_new_map(suite->arena);
+    km_node_set_text(suite->arena, experiment, "workload", workload->name);
+    km_node_set_texts(suite->arena, experiment, "inputs", inputs);
+    km_node_set(suite->arena, experiment, "kernels", kernel_item(suite, kernel, !cold));
+    km_node_set_texts(suite->arena, experiment, "precision", km_strings_of(kernel->precisions));
+    km_node_set_text(suite->arena, experiment, "cache", cold ? "cold" : "warm");
+    KM_APPEND(suite->arena, suite->experiments, experiment);
 }
 
 static km_status add_kernel(struct suite *suite, const km_kernel *kernel, km_error *error)
 {
-    const km_workload *workload = km_find_workload(&suite->catalog, kernel->workload);
+    const km_workload *workload = km_find_workload(suite->catalog, kernel->workload);
     if (!workload)
         return KM_FAIL(error, KM_ERROR,
                        "%s needs the workload '%s'; add the folder of the plugin that brings it to "
@@ -85,16 +69,14 @@ static km_status find_plugin(struct suite *suite, const char *path, km_error *er
     }
     if (!km_exists(path))
         return KM_FAIL(error, KM_ERROR, "there is no plugin file '%s'", path);
-    km_survey(suite->arena, &(km_environment){.plugin_folders = {&path, 1}}, &(km_config){0},
-              &suite->catalog, &notices);
-    suite->plugin = suite->catalog.plugins.items;
+    suite->catalog = km_survey(suite->arena, &(km_environment){.plugin_folders = {&path, 1}},
+                               &(km_config){0}, &notices);
+    suite->plugin = suite->catalog.items;
     if (!suite->plugin->loaded)
-        return KM_FAIL(error, KM_ERROR, "%s", suite->plugin->reason);
-    if (suite->request->observer.notice)
-        suite->request->observer.notice(
-            suite->request->observer.context,
-            km_format(suite->arena, "%s is built for ABI %s, and its descriptor is whole",
-                      suite->plugin->name, km_json_get(suite->plugin->record, "abi")));
+        return KM_FAIL(error, KM_ERROR, "%s", suite->plugin->record.reason);
+    km_notify(&(km_notifier){suite->request->observer},
+              "%s is built for ABI %s, and its descriptor is whole", suite->plugin->record.name,
+              suite->plugin->record.abi);
     return KM_OK;
 }
 
@@ -104,17 +86,17 @@ static km_status write_config(struct suite *suite, const km_node **root, km_erro
         {"devices", "all"}, {"rounds", "1"}, {"max_time", "0s"}, {"roofline", "false"}};
     const char *path = km_path_real(suite->arena, suite->request->path);
     KM_TRY(find_plugin(suite, path, error));
-    suite->experiments = km_node_new(suite->arena, KM_LIST_NODE, suite->place);
+
     KM_EACH_LISTED(kernel, suite->plugin->declared->kernels)
-        if (km_selects_kernel(suite->request->kernels, suite->plugin->name, (*kernel)->name))
+        if (km_selects_kernel(suite->request->kernels, suite->plugin->record.name, (*kernel)->name))
             KM_TRY(add_kernel(suite, *kernel, error));
-    if (!suite->experiments->items.count)
-        return KM_FAIL(error, KM_ERROR, "%s has no kernel to check", suite->plugin->name);
-    km_node *map = km_node_new(suite->arena, KM_MAP_NODE, suite->place);
+    if (!suite->experiments.count)
+        return KM_FAIL(error, KM_ERROR, "%s has no kernel to check", suite->plugin->record.name);
+    km_node *map = km_new_map(suite->arena);
     for (size_t i = 0; i < KM_COUNT(settings); i++)
-        put_word(suite, map, settings[i][0], settings[i][1]);
-    put_word(suite, map, "plugins", path);
-    put(suite, map, "experiments", suite->experiments);
+        km_node_set_text(suite->arena, map, settings[i][0], settings[i][1]);
+    km_node_set_text(suite->arena, map, "plugins", path);
+    km_node_set_list(suite->arena, map, "experiments", suite->experiments);
     *root = map;
     KM_EACH(assignment, suite->request->overrides)
         KM_TRY(km_node_override(suite->arena, root, *assignment, error));
@@ -124,16 +106,14 @@ static km_status write_config(struct suite *suite, const km_node **root, km_erro
 km_status km_conformance_run(const km_conformance_request *request, km_error *error)
 {
     km_campaign campaign = {.observer = request->observer};
-    struct suite suite = {.arena = &campaign.arena,
-                          .request = request,
-                          .place = km_argument_place(&campaign.arena, "")};
+    struct suite suite = {.arena = &campaign.arena, .request = request};
     const km_node *root = NULL;
     km_status status = write_config(&suite, &root, error);
     if (status == KM_OK)
         status = km_campaign_plan(&campaign, root, error);
     if (status == KM_OK)
         status = km_campaign_run(&campaign, NULL, error);
-    km_catalog_free(&suite.catalog);
+
     km_campaign_free(&campaign);
     return status;
 }

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "loader/catalog.h"
-#include "results/run.h"
+#include "results/folder.h"
 
 #include <ctype.h>
 
@@ -75,7 +75,7 @@ km_status km_write_starter(km_arena *arena, const char *folder, const char *api,
                        "'%s' cannot name a plugin; start with a letter or digit, and go on with "
                        "those, '_', '-' and '.'",
                        name);
-    if (km_is_shipped(arena, name))
+    if (km_catalog_find(km_shipped_plugins(arena), name))
         return KM_FAIL(error, KM_ERROR,
                        "kmeter has a plugin called '%s' already; choose another name", name);
     KM_TRY(km_run_check_new(folder, error));

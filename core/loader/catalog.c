@@ -1,10 +1,11 @@
-/* The plugins of one environment, as plain data. */
+/* Finds plugin files, and reads the list of those that ship with kmeter. */
 #include "loader/catalog.h"
 
-#include "base/error.h"
 #include "base/file.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "base/version.h"
+#include "os/library.h"
 
 #include <stdlib.h>
 
@@ -14,15 +15,15 @@ static const char *own_folder(km_arena *arena)
 {
     const char *program_folder = km_path_folder(arena, km_path_self(arena));
     const char *in_build = km_path(arena, program_folder, "plugins");
-    return km_exists(km_path(arena, in_build, shipped_list))
-               ? in_build
-               : km_path(arena, program_folder, km_installed_plugins);
+    return km_path_real(arena, km_exists(km_path(arena, in_build, shipped_list))
+                                   ? in_build
+                                   : km_path(arena, program_folder, km_installed_plugins));
 }
 
 static void add_files(km_arena *arena, const char *place, km_strings *files)
 {
     place = km_path_real(arena, place);
-    const km_strings found = km_glob(arena, place, "*.so");
+    const km_strings found = km_glob(arena, place, km_format(arena, "*%s", km_library_suffix));
     KM_EACH(path, found)
         km_add_once(arena, files, km_path_real(arena, *path));
     if (km_exists(place) && !km_is_folder(place))
@@ -31,8 +32,7 @@ static void add_files(km_arena *arena, const char *place, km_strings *files)
 
 km_strings km_plugin_files(km_arena *arena, km_strings places)
 {
-    const char *variable = getenv("KMETER_PLUGIN_PATH");
-    const km_strings listed = km_split(arena, variable ? variable : "", ":");
+    const km_strings listed = km_split(arena, km_or_empty(getenv("KMETER_PLUGIN_PATH")), ":");
     km_strings files = {0};
     KM_EACH(place, places)
         add_files(arena, *place, &files);
@@ -42,123 +42,84 @@ km_strings km_plugin_files(km_arena *arena, km_strings places)
     return files;
 }
 
-km_known_plugin *km_catalog_find(const km_catalog *catalog, const char *name)
+km_known_plugin *km_catalog_find(km_catalog catalog, const char *name)
 {
-    KM_EACH(plugin, catalog->plugins)
-        if (km_equal(plugin->name, name))
+    KM_EACH(plugin, catalog)
+        if (km_equal(plugin->record.name, name))
             return plugin;
     return NULL;
 }
 
-km_known_plugin km_known_plugin_new(km_arena *arena, const char *path, const json_t *descriptor)
+km_known_plugin km_known_plugin_new(km_arena *arena, const char *path, const km_plugin *declared)
 {
+    static const km_plugin unknown = {.help = "", .compiler = "", .flags = ""};
     const char *file = km_path_name(path);
-    km_known_plugin plugin = {.path = path,
-                              .declared = km_plugin_undump(arena, descriptor),
-                              .loaded = descriptor != NULL,
-                              .reason = "",
-                              .usual_kind = "cpu",
-                              .record = json_object()};
-    plugin.name = plugin.declared->name
-                      ? plugin.declared->name
-                      : km_copy_n(arena, file, strlen(file) - (km_ends_with(file, ".so") ? 3 : 0));
-    km_json_set_text(plugin.record, "path", path);
-    km_json_set_text(plugin.record, "status", km_status_name(KM_OK));
-    km_json_set_text(plugin.record, "abi", km_json_get(descriptor, "abi"));
-    km_json_set_text(plugin.record, "compiler", plugin.declared->compiler);
-    km_json_set_text(plugin.record, "flags", plugin.declared->flags);
-    km_json_set(plugin.record, "variables",
-                km_json_strings(km_strings_of(plugin.declared->variables)));
-    km_strings workloads = {0};
+    const size_t stem =
+        strlen(file) - (km_ends_with(file, km_library_suffix) ? strlen(km_library_suffix) : 0);
+    km_known_plugin plugin = {.declared = declared ? declared : &unknown,
+                              .loaded = declared != NULL,
+                              .usual_kind = "cpu"};
+    plugin.record = (km_plugin_record){.name = plugin.declared->name ? plugin.declared->name
+                                                                     : km_copy_n(arena, file, stem),
+                                       .path = path,
+                                       .reason = "",
+                                       .abi = "",
+                                       .compiler = plugin.declared->compiler,
+                                       .flags = plugin.declared->flags,
+                                       .variables = km_strings_of(plugin.declared->variables)};
     KM_EACH_LISTED(workload, plugin.declared->workloads)
-        KM_APPEND(arena, workloads, (*workload)->name);
-    km_json_set(plugin.record, "workloads", km_json_strings(workloads));
+        KM_APPEND(arena, plugin.record.workloads, (*workload)->name);
     return plugin;
 }
 
-void km_known_plugin_fail(km_arena *arena, km_known_plugin *plugin, km_status status,
-                          const char *reason)
-{
-    plugin->status = status;
-    plugin->reason = km_copy(arena, reason);
-    km_json_set_text(plugin->record, "status", km_status_name(status));
-    km_json_set_text(plugin->record, "reason", reason);
-}
+struct listed {
+    km_plugin declared;
+    const char *device, *missing;
+};
 
-void km_known_plugin_stock(km_arena *arena, km_known_plugin *plugin, json_t *inventory)
-{
-    json_t *devices = json_object_get(inventory, "devices"), *device = NULL;
-    json_object_set(plugin->record, "facts", json_object_get(inventory, "facts"));
-    json_object_set(plugin->record, "devices", devices);
-    size_t index = 0;
-    json_array_foreach(devices, index, device) {
-        km_known_device known = {km_copy(arena, km_json_get(device, "kind")),
-                                 km_copy(arena, km_json_get(device, "name")),
-                                 km_copy(arena, km_json_get(device, "id")), (uint32_t)index, 0};
-        KM_EACH(earlier, plugin->devices)
-            known.ordinal += km_equal(earlier->kind, known.kind);
-        KM_APPEND(arena, plugin->devices, known);
-    }
-}
+struct list {
+    KM_LIST(struct listed) items;
+};
 
-static km_known_plugin listed_plugin(km_arena *arena, const char *path, const json_t *entry)
-{
-    km_known_plugin plugin = km_known_plugin_new(arena, path, entry);
-    plugin.loaded = false;
-    return plugin;
-}
+static const km_schema listed_schema =
+    KM_SCHEMA(struct listed,
+              KM_FIELD_AS(struct listed, declared, KM_INLINE_FIELD, .schema = &km_plugin_schema),
+              KM_FIELD(struct listed, device), KM_FIELD(struct listed, missing));
+static const km_schema list_schema = KM_SCHEMA(
+    struct list, KM_FIELD_AS(struct list, items, KM_LIST_FIELD, .schema = &listed_schema));
 
-bool km_find_listed(km_arena *arena, const char *path, km_known_plugin *plugin)
+km_catalog km_shipped_plugins(km_arena *arena)
 {
-    const char *folder = km_path_real(arena, own_folder(arena));
-    json_t *list = json_load_file(km_path(arena, folder, shipped_list), 0, NULL), *entry = NULL;
-    size_t index = 0;
-    bool found = false;
-    json_array_foreach(list, index, entry)
-        if (km_equal(path, km_format(arena, "%s/%s.so", folder, km_json_get(entry, "name")))) {
-            *plugin = listed_plugin(arena, path, entry);
-            found = true;
-        }
-    json_decref(list);
-    return found;
-}
-
-static void add_shipped(km_arena *arena, km_catalog *catalog, const json_t *entry)
-{
-    km_known_plugin *plugin = km_catalog_find(catalog, km_json_get(entry, "name"));
-    if (!plugin) {
-        const char *missing = km_json_get(entry, "missing");
-        plugin = KM_PUSH(arena, catalog->plugins);
-        *plugin = listed_plugin(arena, "", entry);
-        km_known_plugin_fail(arena, plugin, KM_UNAVAILABLE,
-                             *missing ? missing
-                                      : "its file is missing from kmeter's plugin folder");
-    } else if (!plugin->loaded) {
-        plugin->declared = km_plugin_undump(arena, entry);
-    }
-    plugin->usual_kind = km_copy(arena, km_json_get(entry, "device"));
-}
-
-void km_catalog_add_shipped(km_arena *arena, km_catalog *catalog)
-{
-    json_t *list = json_load_file(km_path(arena, own_folder(arena), shipped_list), 0, NULL);
-    for (size_t i = 0; i < json_array_size(list); i++)
-        add_shipped(arena, catalog, json_array_get(list, i));
-    json_decref(list);
-}
-
-bool km_is_shipped(km_arena *arena, const char *name)
-{
+    const char *folder = own_folder(arena), *path = km_path(arena, folder, shipped_list);
     km_catalog shipped = {0};
-    km_catalog_add_shipped(arena, &shipped);
-    const bool found = km_catalog_find(&shipped, name) != NULL;
-    km_catalog_free(&shipped);
-    return found;
+    struct list list;
+    (void)km_from_json(arena, &list_schema, path, km_file_text(arena, path), &list, &KM_NO_ERROR);
+    KM_EACH(entry, list.items) {
+        km_known_plugin plugin =
+            km_known_plugin_new(arena,
+                                km_format(arena, "%s/%s%s", folder,
+                                          km_or_empty(entry->declared.name), km_library_suffix),
+                                &entry->declared);
+        plugin.loaded = false;
+        plugin.usual_kind = entry->device;
+        plugin.record.reason = entry->missing;
+        KM_APPEND(arena, shipped, plugin);
+    }
+    return shipped;
 }
 
-void km_catalog_free(km_catalog *catalog)
+void km_catalog_add_shipped(km_arena *arena, km_catalog *catalog, km_catalog shipped)
 {
-    KM_EACH(plugin, catalog->plugins)
-        json_decref(plugin->record);
-    *catalog = (km_catalog){0};
+    KM_EACH(listed, shipped) {
+        km_known_plugin *plugin = km_catalog_find(*catalog, listed->record.name);
+        if (!plugin) {
+            *(plugin = KM_PUSH(arena, *catalog)) = *listed;
+            plugin->record.path = "";
+            plugin->record.status = KM_UNAVAILABLE;
+            if (!*plugin->record.reason)
+                plugin->record.reason = "its file is missing from kmeter's plugin folder";
+        }
+        plugin->declared = plugin->loaded ? plugin->declared : listed->declared;
+        plugin->usual_kind = listed->usual_kind;
+    }
 }

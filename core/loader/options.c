@@ -76,20 +76,20 @@ km_status km_option_parse(km_arena *arena, const km_option *option, const char *
                : KM_OK;
 }
 
-json_t *km_settings_dump(km_settings settings)
+km_dictionary km_settings_to_texts(km_arena *arena, km_settings settings)
 {
-    json_t *json = json_object();
+    km_dictionary texts = {0};
     KM_EACH_LISTED(setting, settings)
-        km_json_set_text(json, (*setting)->name, (*setting)->text);
-    return json;
+        km_dictionary_set(arena, &texts, (*setting)->name, (*setting)->text);
+    return texts;
 }
 
-km_status km_settings_undump(km_arena *arena, km_options options, const json_t *json,
-                             km_settings *settings, km_error *error)
+km_status km_settings_from_texts(km_arena *arena, km_options options, km_dictionary texts,
+                                 km_settings *settings, km_error *error)
 {
     KM_LIST(const km_setting *) list = {0};
     KM_EACH_LISTED(option, options)
-        KM_TRY(km_option_parse(arena, *option, km_json_get(json, (*option)->name),
+        KM_TRY(km_option_parse(arena, *option, km_dictionary_get(texts, (*option)->name),
                                KM_PUSH(arena, list), error));
     *settings = list.items ? list.items : KM_NEW(arena, const km_setting *, 1);
     return KM_OK;

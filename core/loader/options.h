@@ -1,7 +1,9 @@
-/* Values for the options of kernels and the keys of generators. */
+/* Values for the options of kernels, the keys of generators and the parameters of workloads. */
 #pragma once
 
-#include "base/json.h"
+#include "base/dictionary.h"
+
+#include <stdbool.h>
 
 #include <stdbool.h>
 
@@ -19,6 +21,7 @@ const char *km_option_range(km_arena *arena, const km_option *option);
 km_status km_option_parse(km_arena *arena, const km_option *option, const char *text,
                           const km_setting **setting, km_error *error);
 
-json_t *km_settings_dump(km_settings settings);
-km_status km_settings_undump(km_arena *arena, km_options options, const json_t *json,
-                             km_settings *settings, km_error *error);
+/* The settings as texts by their names, and back. */
+km_dictionary km_settings_to_texts(km_arena *arena, km_settings settings);
+km_status km_settings_from_texts(km_arena *arena, km_options options, km_dictionary texts,
+                                 km_settings *settings, km_error *error);

@@ -1,15 +1,13 @@
 /* Loads a plugin into this process, which must be a worker. */
 #pragma once
 
-#include "loader/schema.h"
+#include "loader/descriptor.h"
 
 /* Gives a checked, widened descriptor that lives in the arena. */
 km_status km_plugin_load(km_arena *arena, const char *path, const km_plugin **plugin,
                          km_error *error);
 /* Whether a widened descriptor has all that the interface asks for. */
 km_status km_plugin_validate(km_arena *arena, const km_plugin *plugin, km_error *error);
-/* Sets `devices` and `facts` in `record`. */
-km_status km_plugin_take_inventory(const km_plugin *plugin, json_t *record, km_error *error);
 
 /* NULL if there is none. */
 const km_kernel *km_plugin_kernel(const km_plugin *plugin, const char *workload, const char *name);

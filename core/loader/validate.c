@@ -55,7 +55,7 @@ static km_status check_workload(km_arena *arena, const km_workload *workload, km
         KM_TRY(check_name((*generator)->name, "a generator", error));
         KM_TRY(check_options(arena, (*generator)->keys, error));
     }
-    return KM_OK;
+    return check_options(arena, workload->parameters, error);
 }
 
 km_status km_plugin_validate(km_arena *arena, const km_plugin *plugin, km_error *error)

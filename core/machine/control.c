@@ -1,8 +1,8 @@
 /* Controls: fixed loops, and the load of other programs. A change to a loop needs a new name. */
 #include "machine/control.h"
 
-#include "base/clock.h"
-#include "base/parallel.h"
+#include "os/clock.h"
+#include "os/threads.h"
 
 #include <math.h>
 
@@ -11,9 +11,8 @@ enum { SMALL_WORDS = 2 << 10, LARGE_WORDS = 2 << 20 };
 static const double least_pause_s = 0.2;
 
 static const struct {
-    const char *name;
     size_t words, stride, passes;
-} loops[KM_CONTROL_LOOPS] = {{"core_us", SMALL_WORDS, 1, 256}, {"memory_us", LARGE_WORDS, 16, 1}};
+} loops[KM_CONTROL_LOOPS] = {{SMALL_WORDS, 1, 256}, {LARGE_WORDS, 16, 1}};
 
 static double time_loop(const volatile uint32_t *buffer, int loop)
 {
@@ -43,25 +42,24 @@ void km_control_sample(km_control *control)
     control->last_s = km_now_s();
 }
 
-json_t *km_control_summary(const km_control *control)
+static double median_us(const km_control *control, int loop)
 {
-    json_t *json = json_object();
-    const size_t count = control->times_us[0].count;
-    if (!count)
-        return json;
-    for (int loop = 0; loop < KM_CONTROL_LOOPS; loop++) {
-        km_sort(control->times_us[loop].items, count, sizeof(double), km_compare_doubles);
-        km_json_set_number(json, loops[loop].name, round(control->times_us[loop].items[count / 2]));
-    }
+    KM_SORT(control->times_us[loop], km_compare_doubles);
+    return round(control->times_us[loop].items[control->times_us[loop].count / 2]);
+}
+
+const km_control_record *km_control_summary(km_control *control)
+{
+    if (!control->times_us[0].count)
+        return NULL;
     /* The kernel counts in hundredths of a second, so a short run shows less than it had. */
-    const double capacity_s =
-        fmax(km_now_s() - control->start_s, 1) * (double)km_parallel_threads();
-    km_json_set_number(
-        json, "other_load",
-        round(100 * fmin(fmax(km_foreign_cpu_s() - control->start_foreign_s, 0) / capacity_s, 1)) /
-            100);
-    km_json_set_number(json, "samples", (double)count);
-    return json;
+    const double capacity_s = fmax(km_now_s() - control->start_s, 1) * km_allowed_cpu_count();
+    const double load =
+        fmin(fmax(km_foreign_cpu_s() - control->start_foreign_s, 0) / capacity_s, 1);
+    km_control_record *summary = KM_NEW(&control->arena, km_control_record, 1);
+    *summary = (km_control_record){median_us(control, 0), median_us(control, 1),
+                                   round(100 * load) / 100, (double)control->times_us[0].count};
+    return summary;
 }
 
 void km_control_free(km_control *control)

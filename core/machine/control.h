@@ -2,7 +2,7 @@
  * They say whether the machine itself ran differently in two campaigns. */
 #pragma once
 
-#include "base/json.h"
+#include "model/record.h"
 
 enum { KM_CONTROL_LOOPS = 2 };
 
@@ -16,6 +16,6 @@ typedef struct km_control {
 
 /* Times the loops, in a few milliseconds, unless it did so a moment ago. */
 void km_control_sample(km_control *control);
-/* Their median times, and the share of the allowed CPUs that other programs have used. */
-json_t *km_control_summary(const km_control *control);
+/* NULL before the first sample. */
+const km_control_record *km_control_summary(km_control *control);
 void km_control_free(km_control *control);

@@ -1,73 +1,37 @@
-/* Facts about this machine. */
+/* Collects the facts of this machine, and the libraries of this process. */
 #include "machine/machine.h"
 
 #include "base/file.h"
-#include "base/parallel.h"
-#include "base/text.h"
+#include "os/library.h"
+#include "os/system.h"
 
-#include <gnu/libc-version.h>
-#include <sys/utsname.h>
-
-#define CPU_FOLDER "/sys/devices/system/cpu/"
-
-/* Each is the rest of the first line of its file that starts with its key. */
-static const struct {
-    const char *name, *path, *key;
-} facts[] = {
-    {"os", "/etc/os-release", "PRETTY_NAME="},
-    {"microcode", "/proc/cpuinfo", "microcode"},
-    {"online_cpus", CPU_FOLDER "online", ""},
-    {"allowed_memory_nodes", "/proc/self/status", "Mems_allowed_list:"},
-    {"cpu_quota", "/sys/fs/cgroup/cpu.max", ""},
-    {"smt", CPU_FOLDER "smt/control", ""},
-    {"governor", CPU_FOLDER "cpu0/cpufreq/scaling_governor", ""},
-    {"cpu_max_clock_khz", CPU_FOLDER "cpu0/cpufreq/scaling_max_freq", ""},
-    {"boost", CPU_FOLDER "cpufreq/boost", ""},
-    {"no_turbo", CPU_FOLDER "intel_pstate/no_turbo", ""},
-    {"spectre_v2", CPU_FOLDER "vulnerabilities/spectre_v2", ""},
-    {"memory", "/proc/meminfo", "MemTotal:"},
-    {"huge_pages", "/sys/kernel/mm/transparent_hugepage/enabled", ""},
-    {"numa_balancing", "/proc/sys/kernel/numa_balancing", ""},
+struct collector {
+    km_arena *arena;
+    km_dictionary *found;
+    bool named_only;
 };
 
-static const char *field(km_arena *arena, const char *path, const char *key)
+static void add_fact(void *context, const char *name, const char *value)
 {
-    const char *text = km_file_field(arena, path, key);
-    text += strspn(text, ": \t\"");
-    return km_copy_n(arena, text, strcspn(text, "\""));
+    const struct collector *collector = context;
+    km_dictionary_set(collector->arena, collector->found, name, value);
 }
 
-static struct utsname system_names(void)
+km_dictionary km_machine_facts(km_arena *arena)
 {
-    struct utsname names = {0};
-    (void)uname(&names);
-    return names;
+    km_dictionary facts = {0};
+    km_os_describe_machine(add_fact, &(struct collector){arena, &facts});
+    return facts;
 }
 
-const char *km_cpu_name(km_arena *arena)
+static void add_library(void *context, const km_loaded_library *library)
 {
-    const char *model = field(arena, "/proc/cpuinfo", "model name");
-    const struct utsname names = system_names();
-    return *model && !km_equal(model, "unknown") ? model
-                                                 : km_format(arena, "%s CPU", names.machine);
+    const struct collector *collector = context;
+    if (library->has_soname || !collector->named_only)
+        add_fact(context, km_path_real(collector->arena, library->path), library->build_id);
 }
 
-json_t *km_machine_facts(void)
+void km_add_loaded_libraries(km_arena *arena, km_dictionary *libraries, bool named_only)
 {
-    km_arena arena = {0};
-    const struct utsname names = system_names();
-    json_t *json = json_object();
-    km_json_set_text(json, "host", names.nodename);
-    km_json_set_text(json, "kernel",
-                     km_format(&arena, "%s %s %s", names.sysname, names.release, names.machine));
-    km_json_set_text(json, "glibc", gnu_get_libc_version());
-    km_json_set_text(json, "cpu", km_cpu_name(&arena));
-    km_json_set_text(json, "allowed_cpus", km_allowed_cpus(&arena));
-    for (size_t i = 0; i < KM_COUNT(facts); i++) {
-        const char *value = field(&arena, facts[i].path, facts[i].key);
-        if (*value || km_equal(facts[i].name, "governor"))
-            km_json_set_text(json, facts[i].name, *value ? value : "unknown");
-    }
-    km_arena_free(&arena);
-    return json;
+    km_each_loaded_library(add_library, &(struct collector){arena, libraries, named_only});
 }

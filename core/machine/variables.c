@@ -1,9 +1,9 @@
 /* The environment variables worth recording. The rest is left alone, since it holds secrets. */
 #include "machine/machine.h"
 
+#include "base/glob.h"
 #include "base/text.h"
-
-#include <unistd.h>
+#include "os/system.h"
 
 static const char *const always[] = {"LD_*", "MALLOC_*", "GLIBC_TUNABLES", NULL};
 static const char *const secret_words[] = {"TOKEN",      "SECRET", "PASSW",   "PASSPHRASE", "KEY",
@@ -30,26 +30,25 @@ static const char *name_of(km_arena *arena, const char *assignment)
     return km_copy_n(arena, assignment, strcspn(assignment, "="));
 }
 
-json_t *km_steering_variables(km_strings patterns, km_strings changes)
+km_dictionary km_steering_variables(km_arena *arena, km_strings patterns, km_strings changes)
 {
-    km_arena arena = {0};
     km_strings assignments = {0};
-    KM_EACH_LISTED(assignment, environ) {
-        const char *name = name_of(&arena, *assignment);
+    KM_EACH_LISTED(assignment, km_own_variables()) {
+        const char *name = name_of(arena, *assignment);
         if (matches_any(km_strings_of(always), name) || matches_any(patterns, name))
-            KM_APPEND(&arena, assignments, *assignment);
+            KM_APPEND(arena, assignments, *assignment);
     }
     KM_SORT(assignments, km_compare_strings);
     KM_EACH(change, changes)
-        KM_APPEND(&arena, assignments, *change);
-    json_t *variables = json_object();
+        KM_APPEND(arena, assignments, *change);
+    km_dictionary variables = {0};
     KM_EACH(assignment, assignments) {
-        const char *name = name_of(&arena, *assignment), *value = strchr(*assignment, '=');
+        const char *name = name_of(arena, *assignment), *value = strchr(*assignment, '=');
         if (value)
-            km_json_set_text(variables, name, km_unless_secret(name, value + 1));
+            km_dictionary_set(arena, &variables, name, km_unless_secret(name, value + 1));
         else
-            json_object_del(variables, name);
+            km_dictionary_remove(&variables, name);
     }
-    km_arena_free(&arena);
+
     return variables;
 }

@@ -4,8 +4,8 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "workloads/collection.h"
-#include "workloads/weight.h"
+#include "meters/meters.h"
+#include "workloads/workloads.h"
 
 #include <math.h>
 
@@ -15,43 +15,43 @@ static const double cpu_start_s = 0.01, gpu_start_s = 0.4, unknown_member_bytes 
 static const double row_bytes = 400, sample_bytes = 50, batches_in_min_time = 10,
                     least_iterations = 6, packing = 3;
 
-static double own_weight(const km_planned_input *input)
+static double estimate_bytes(const km_planned_input *input)
 {
-    const km_weight *weight =
-        input->workload->extension ? input->workload->extension(KM_WEIGHT) : NULL;
+    const km_source *source = km_source_of(input->workload);
     const km_input described = {.size = sizeof described,
                                 .path = *input->path ? input->path : NULL,
                                 .generator = input->generator,
                                 .keys = input->keys};
     const uint64_t file_bytes = km_file_bytes(input->path);
-    return weight ? weight->bytes(&described, file_bytes) : (double)file_bytes;
+    return source ? source->estimate_bytes(&described, file_bytes) : (double)file_bytes;
 }
 
-/* A member is weighed by its collection's index, since one machine may have fetched it and another
+/* A member is sized by its collection's index, since one machine may have fetched it and another
  * not. */
-double *km_weigh_inputs(km_arena *arena, km_plan *plan, bool may_download)
+double *km_estimate_input_bytes(km_arena *arena, km_plan *plan, bool may_download)
 {
-    double *weights = KM_NEW(arena, double, plan->inputs.count);
-    json_t *members = NULL;
+    double *sizes = KM_NEW(arena, double, plan->inputs.count);
+    km_lookup members = {0};
+    bool has_index = false;
     km_error error = KM_NO_ERROR;
     KM_EACH(input, plan->inputs) {
-        if (input->member && !members &&
+        if (input->member && !has_index &&
             km_collection_of(input->workload)
-                    ->weigh(arena, may_download, members = json_object(), &error) != KM_OK)
+                    ->estimate_bytes(arena, may_download, &members, &error) != KM_OK)
             KM_APPEND(arena, plan->notices,
                       km_format(arena, "the collection's inputs count as equally large, since %s",
                                 error.message));
-        weights[input - plan->inputs.items] =
-            input->member ? km_json_number(members, input->member, unknown_member_bytes)
-                          : own_weight(input);
+        has_index |= input->member != NULL;
+        const size_t listed = input->member ? km_lookup_get(&members, input->member) : KM_ABSENT;
+        const double unlisted = input->member ? unknown_member_bytes : estimate_bytes(input);
+        sizes[input - plan->inputs.items] = listed == KM_ABSENT ? unlisted : (double)listed;
     }
-    json_decref(members);
-    return weights;
+    return sizes;
 }
 
 static bool is_on_cpu(const km_target *target)
 {
-    return km_equal(target->device.kind, "cpu");
+    return km_equal(target->device_kind, "cpu");
 }
 
 static double round_s(double bytes, bool on_cpu, double warm_up_s, double sampling_s)
@@ -65,30 +65,38 @@ double km_input_cost(double bytes, double cases)
     return bytes / preparing_rate + cases * KM_LEAST_AUTO_ROUNDS * round_s(bytes, true, 0, 0.05);
 }
 
+static double meters_s(km_sampling_limits sampling)
+{
+    double seconds = 0;
+    KM_EACH_LISTED(meter, km_meters)
+        seconds += km_contains(sampling.meters, (*meter)->name) ? (*meter)->pass_s : 0;
+    return seconds;
+}
+
 static void add_case(km_forecast *forecast, const km_target *target, double bytes,
                      bool starts_worker)
 {
-    const km_effort effort = target->effort;
+    const km_sampling_limits sampling = target->sampling;
     const double rounds[] = {km_least_rounds(target),
-                             effort.rounds ? effort.rounds : KM_MOST_AUTO_ROUNDS},
-                 sampling_s[] = {effort.min_time_s, effort.max_time_s};
+                             sampling.rounds ? sampling.rounds : KM_MOST_AUTO_ROUNDS},
+                 sampling_s[] = {sampling.min_time_s, sampling.max_time_s};
     const double start_s = !starts_worker ? 0 : is_on_cpu(target) ? cpu_start_s : gpu_start_s;
     for (int end = 0; end < 2; end++) {
         forecast->seconds[end] +=
-            rounds[end] *
-                (start_s + round_s(bytes, is_on_cpu(target), effort.min_time_s, sampling_s[end])) +
-            effort.energy * KM_ENERGY_SECONDS;
+            rounds[end] * (start_s + round_s(bytes, is_on_cpu(target), sampling.min_time_s,
+                                             sampling_s[end])) +
+            meters_s(sampling);
         forecast->result_bytes[end] += rounds[end] * sample_bytes * batches_in_min_time *
-                                       fmax(sampling_s[end] / fmax(effort.min_time_s, 1e-3), 0.3);
+                                       fmax(sampling_s[end] / fmax(sampling.min_time_s, 1e-3), 0.3);
     }
 }
 
 km_forecast km_forecast_plan(km_arena *arena, km_plan *plan)
 {
-    const double *weights = km_weigh_inputs(arena, plan, false);
+    const double *sizes = km_estimate_input_bytes(arena, plan, false);
     km_forecast forecast = {0};
     KM_EACH(input, plan->inputs) {
-        const double bytes = weights[input - plan->inputs.items];
+        const double bytes = sizes[input - plan->inputs.items];
         const km_known_plugin *last = NULL;
         KM_EACH(target, input->targets)
             if ((*target)->status == KM_OK) {

@@ -5,12 +5,10 @@
 
 /* A batch takes no more inputs once their stores have this size. */
 #define KM_BATCH_BYTES 4e9
-/* What `energy: true` adds to a case. */
-#define KM_ENERGY_SECONDS 1.3
 
 /* The bytes of an iteration on each input. A collection's index is used if it is here or
  * `may_download`. */
-double *km_weigh_inputs(km_arena *arena, km_plan *plan, bool may_download);
+double *km_estimate_input_bytes(km_arena *arena, km_plan *plan, bool may_download);
 /* In seconds on a nominal machine. */
 double km_input_cost(double bytes, double cases);
 

@@ -1,36 +1,35 @@
 /* Picks a plugin's devices by the `devices` key. */
-#include "plan/parts.h"
+#include "plan/devices.h"
 
+#include "base/glob.h"
 #include "base/text.h"
 
-#include <fnmatch.h>
-
-static bool selects(km_arena *arena, const char *selector, const km_known_device *device)
+static bool selects(km_arena *arena, const char *selector, const km_device_record *device,
+                    uint32_t index)
 {
     return km_equal(selector, "all") || km_equal(selector, device->kind) ||
-           km_equal(selector, device->id) || km_equal(selector, device->name) ||
-           km_equal(selector, km_format(arena, "%u", device->index)) ||
-           fnmatch(selector, device->name, FNM_CASEFOLD) == 0;
+           km_equal(selector, device->id) || km_equal(selector, km_format(arena, "%u", index)) ||
+           km_matches_any_case(selector, device->name);
 }
 
-static bool is_first_of_its_model(const km_known_plugin *plugin, const km_known_device *device)
+static bool is_first_of_its_model(const km_plugin_record *plugin, const km_device_record *device)
 {
-    const km_known_device *first = plugin->devices.items;
+    const km_device_record *first = plugin->devices.items;
     while (!km_equal(first->name, device->name))
         first++;
     return first == device;
 }
 
-km_known_devices km_select_devices(km_arena *arena, const km_known_plugin *plugin,
-                                   km_nodes selectors)
+km_selected_devices km_select_devices(km_arena *arena, const km_plugin_record *plugin,
+                                      km_nodes selectors)
 {
-    km_known_devices selected = {0};
+    km_selected_devices selected = {0};
     KM_EACH(device, plugin->devices) {
         bool wanted = !selectors.count && is_first_of_its_model(plugin, device);
         KM_EACH(selector, selectors)
-            wanted |= selects(arena, (*selector)->text, device);
+            wanted |= selects(arena, (*selector)->text, device, km_device_index(plugin, device));
         if (wanted)
-            KM_APPEND(arena, selected, *device);
+            KM_APPEND(arena, selected, device);
     }
     return selected;
 }

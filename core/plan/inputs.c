@@ -1,9 +1,11 @@
 /* Expands an item of `inputs`: a file, a folder, a glob, a generator or part of a collection. */
-#include "plan/parts.h"
+#include "plan/inputs.h"
 
 #include "base/file.h"
+#include "base/glob.h"
 #include "base/text.h"
-#include "workloads/collection.h"
+#include "plan/variants.h"
+#include "workloads/workloads.h"
 
 struct expansion {
     km_arena *arena;
@@ -28,19 +30,11 @@ static km_strings generator_names(struct expansion expansion)
     return names;
 }
 
-/* Keys at their defaults are left out, so that a key added later changes no id. */
 static const char *identity_of(km_arena *arena, const km_generator *generator, km_settings keys)
 {
-    KM_LIST(const km_setting *) telling = {0};
-    for (size_t i = 0; keys[i]; i++) {
-        const km_setting *usual = NULL;
-        const km_option *key = generator->keys[i];
-        if (!key->fallback ||
-            km_option_parse(arena, key, key->fallback, &usual, &(km_error){0}) != KM_OK ||
-            !km_equal(usual->text, keys[i]->text))
-            KM_APPEND(arena, telling, keys[i]);
-    }
-    return km_format(arena, "%s:%s", generator->name, km_settings_text(arena, telling.items, true));
+    return km_format(
+        arena, "%s:%s", generator->name,
+        km_settings_text(arena, km_changed_settings(arena, generator->keys, keys), true, ","));
 }
 
 static km_status add_generated(struct expansion expansion, const km_generator *generator,
@@ -55,14 +49,15 @@ static km_status add_generated(struct expansion expansion, const km_generator *g
     km_variants variants = {0};
     KM_TRY(km_expand_options(arena, generator->keys, keys, &variants, error));
     KM_EACH(variant, variants) {
-        const char *shown = km_settings_text(arena, variant->chosen, false);
-        KM_APPEND(arena, *expansion.inputs,
-                  {.workload = expansion.workload,
-                   .name = km_format(arena, "%s%s%s", generator->name, *shown ? ":" : "", shown),
-                   .path = "",
-                   .generator = generator->name,
-                   .keys = variant->settings,
-                   .identity = identity_of(arena, generator, variant->settings)});
+        const char *shown = km_settings_text(arena, variant->chosen, false, ",");
+        KM_APPEND(
+            arena, *expansion.inputs,
+            {.workload = expansion.workload,
+             .at.input = km_format(arena, "%s%s%s", generator->name, *shown ? ":" : "", shown),
+             .path = "",
+             .generator = generator->name,
+             .keys = variant->settings,
+             .identity = identity_of(arena, generator, variant->settings)});
     }
     return KM_OK;
 }
@@ -120,7 +115,7 @@ static void add_file(struct expansion expansion, const char *path)
 {
     KM_APPEND(expansion.arena, *expansion.inputs,
               {.workload = expansion.workload,
-               .name = short_name(expansion, path),
+               .at.input = short_name(expansion, path),
                .path = path,
                .generator = "",
                .identity = ""});
@@ -146,7 +141,8 @@ static void add_path(struct expansion expansion, const char *path)
 }
 
 /* What follows a collection's name in NAME:MEMBER or {NAME: ...}, or NULL. */
-static const km_node *wish_in(km_arena *arena, const km_collection *collection, const km_node *node)
+static const km_node *selection_in(km_arena *arena, const km_collection *collection,
+                                   const km_node *node)
 {
     if (collection && km_starts_with(node->text, km_format(arena, "%s:", collection->name)))
         return km_scalar(arena, strchr(node->text, ':') + 1, node);
@@ -154,13 +150,14 @@ static const km_node *wish_in(km_arena *arena, const km_collection *collection, 
 }
 
 static km_status add_members(struct expansion expansion, const km_collection *collection,
-                             const km_node *wish, km_error *error)
+                             const km_node *selection, km_error *error)
 {
-    const km_nodes wishes = km_node_items(expansion.arena, wish);
-    if (!wishes.count)
-        return KM_REJECT(wish, error, "'%s' needs a name or a selection; {} selects everything",
+    const km_nodes selections = km_node_items(expansion.arena, selection);
+    if (!selections.count)
+        return KM_REJECT(selection, error,
+                         "'%s' needs a name or a selection; {} selects everything",
                          collection->name);
-    KM_EACH(each, wishes) {
+    KM_EACH(each, selections) {
         km_strings members = {0};
         KM_TRY(collection->select(expansion.arena, *each, &members, error));
         KM_EACH(member, members) {
@@ -199,9 +196,9 @@ km_status km_expand_input(km_arena *arena, const km_workload *workload, const km
                           km_planned_inputs *inputs, km_error *error)
 {
     const struct expansion expansion = {arena, workload, inputs};
-    const km_node *wish = wish_in(arena, km_collection_of(workload), node);
-    if (wish)
-        return add_members(expansion, km_collection_of(workload), wish, error);
+    const km_node *selection = selection_in(arena, km_collection_of(workload), node);
+    if (selection)
+        return add_members(expansion, km_collection_of(workload), selection, error);
     if (node->kind == KM_MAP_NODE)
         return expand_map(expansion, node, error);
     if (!*node->text)

@@ -2,6 +2,7 @@
 #include "plan/kernels.h"
 
 #include "base/error.h"
+#include "base/glob.h"
 #include "base/text.h"
 
 struct pattern {
@@ -13,20 +14,20 @@ static const km_node *pattern_node(const km_node *item)
     return item->kind == KM_MAP_NODE ? km_node_get(item, "kernel") : item;
 }
 
-/* A word without a slash is a plugin's name, or else a kernel's in any plugin. */
+/* A pattern's two halves, for a plugin whose kernels are not known. */
 static struct pattern pattern_for(km_arena *arena, const char *text, const km_known_plugin *plugin)
 {
     const char *slash = strchr(text, '/');
     if (slash)
         return (struct pattern){km_copy_n(arena, text, (size_t)(slash - text)), slash + 1};
-    return km_matches(text, plugin->name) ? (struct pattern){text, "*"}
-                                          : (struct pattern){"*", text};
+    return km_matches(text, plugin->record.name) ? (struct pattern){text, "*"}
+                                                 : (struct pattern){"*", text};
 }
 
-static bool fits(struct pattern pattern, const km_known_plugin *plugin, const km_kernel *kernel,
+static bool fits(const char *pattern, const km_known_plugin *plugin, const km_kernel *kernel,
                  const char *workload)
 {
-    return km_matches(pattern.plugin, plugin->name) && km_matches(pattern.kernel, kernel->name) &&
+    return km_names_kernel(pattern, plugin->record.name, kernel->name) &&
            km_equal(kernel->workload, workload);
 }
 
@@ -40,8 +41,7 @@ bool km_config_wants(km_arena *arena, const km_config *config, const km_known_pl
             KM_EACH(item, experiment->kernels) {
                 const km_nodes texts = km_node_items(arena, pattern_node(*item));
                 KM_EACH(text, texts)
-                    if (fits(pattern_for(arena, (*text)->text, plugin), plugin, *kernel,
-                             experiment->workload->text))
+                    if (fits((*text)->text, plugin, *kernel, experiment->workload->text))
                         return true;
             }
         }
@@ -49,7 +49,7 @@ bool km_config_wants(km_arena *arena, const km_config *config, const km_known_pl
 }
 
 /* Nothing says what options a plugin that did not load has, so it takes those of the item. */
-static const km_kernel *stand_in(km_arena *arena, const char *name, const km_node *item)
+static const km_kernel *placeholder_kernel(km_arena *arena, const char *name, const km_node *item)
 {
     KM_LIST(const km_option *) options = {0};
     KM_EACH(key, item->keys) {
@@ -69,20 +69,23 @@ static void match_plugin(const km_planning *planning, const km_node *item, const
     km_arena *arena = planning->arena;
     const km_known_plugin *plugin = match.plugin;
     const struct pattern pattern = pattern_for(arena, text, plugin);
-    match.named = km_equal(pattern.plugin, plugin->name);
+    match.named = km_equal(pattern.plugin, plugin->record.name);
     KM_EACH_LISTED(kernel, plugin->declared->kernels)
-        if (fits(pattern, plugin, *kernel, planning->workload->name)) {
-            match.kernel = plugin->loaded ? *kernel : stand_in(arena, (*kernel)->name, item);
+        if (fits(text, plugin, *kernel, planning->workload->name)) {
+            match.kernel =
+                plugin->loaded ? *kernel : placeholder_kernel(arena, (*kernel)->name, item);
             KM_APPEND(arena, *matches, match);
         }
-    if (plugin->loaded || plugin->declared->kernels || !km_matches(pattern.plugin, plugin->name))
+    if (plugin->loaded || plugin->declared->kernels ||
+        !km_matches(pattern.plugin, plugin->record.name))
         return;
-    match.kernel = stand_in(arena, pattern.kernel, item);
-    if (!km_equal(pattern.plugin, "*") || km_status_is_failure(plugin->status))
+    match.kernel = placeholder_kernel(arena, pattern.kernel, item);
+    if (!km_equal(pattern.plugin, "*") || km_status_is_failure(plugin->record.status))
         KM_APPEND(arena, *matches, match);
     else
-        km_add_once(arena, &planning->plan->notices,
-                    km_format(arena, "left out %s: %s", plugin->path, plugin->reason));
+        km_add_once(
+            arena, &planning->plan->notices,
+            km_format(arena, "left out %s: %s", plugin->record.path, plugin->record.reason));
 }
 
 static km_status explain_no_match(const km_planning *planning, const km_node *text, km_error *error)
@@ -90,11 +93,10 @@ static km_status explain_no_match(const km_planning *planning, const km_node *te
     km_arena *arena = planning->arena;
     km_strings known = {0};
     KM_EACH(environment, planning->experiment->environments)
-        KM_EACH(plugin, planning->catalogs[*environment].plugins)
+        KM_EACH(plugin, planning->plan->catalogs[*environment])
             KM_EACH_LISTED(listed, plugin->declared->kernels) {
                 const km_kernel *kernel = *listed;
-                if (fits(pattern_for(arena, text->text, plugin), plugin, kernel,
-                         kernel->workload) &&
+                if (fits(text->text, plugin, kernel, kernel->workload) &&
                     planning->experiment->kernels.count)
                     return KM_REJECT(
                         text, error,
@@ -105,7 +107,7 @@ static km_status explain_no_match(const km_planning *planning, const km_node *te
                         arena, &known,
                         !strchr(text->text, '/')
                             ? kernel->name
-                            : km_format(arena, "%s/%s", plugin->name,
+                            : km_format(arena, "%s/%s", plugin->record.name,
                                         km_ends_with(text->text, "/*") ? "*" : kernel->name));
             }
     const char *hint = km_suggest(arena, text->text, known);
@@ -140,7 +142,7 @@ km_status km_match_kernels(const km_planning *planning, const km_node *item, km_
         const size_t before = matches->count;
         KM_TRY(km_node_expect_scalar(*text, "kernel", error));
         KM_EACH(environment, planning->experiment->environments)
-            KM_EACH(plugin, planning->catalogs[*environment].plugins)
+            KM_EACH(plugin, planning->plan->catalogs[*environment])
                 match_plugin(planning, item, (*text)->text,
                              (km_match){.environment = *environment, .plugin = plugin}, matches);
         if (matches->count == before)

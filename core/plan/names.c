@@ -1,7 +1,8 @@
 /* Keeps files of one short name apart in the results. */
-#include "plan/parts.h"
+#include "plan/names.h"
 
 #include "base/file.h"
+#include "base/index.h"
 #include "base/text.h"
 
 enum { MOST_FOLDERS = 64 };
@@ -15,18 +16,20 @@ static const char *with_folders(km_arena *arena, const char *path, size_t folder
     return name;
 }
 
-/* The names that more than one file has, as a map to true. */
-static json_t *find_clashes(km_planned_inputs inputs, const char **paths)
+/* The names that more than one file has. */
+static km_index find_clashes(km_arena *arena, km_planned_inputs inputs, const char **paths)
 {
-    json_t *owners = json_object();
-    KM_EACH(input, inputs) {
-        const json_t *owner = json_object_get(owners, input->name);
-        json_t *path = km_json_path(paths[input - inputs.items]);
-        json_object_set_nocheck(owners, input->name,
-                                !owner || json_equal(owner, path) ? path : json_true());
-        json_decref(path);
+    km_lookup owners = {0};
+    km_index clashes = {0};
+    for (size_t i = 0; i < inputs.count; i++) {
+        const char *name = inputs.items[i].at.input;
+        const size_t owner = km_lookup_get(&owners, name);
+        if (owner == KM_ABSENT)
+            km_lookup_set(arena, &owners, name, i);
+        else if (!km_equal(paths[owner], paths[i]))
+            (void)km_index_add(arena, &clashes, name);
     }
-    return owners;
+    return clashes;
 }
 
 /* Tries one folder more at each step, first with the short name and then with the file's. */
@@ -35,21 +38,20 @@ void km_distinguish_names(km_arena *arena, km_planned_inputs inputs)
     const char **stems = KM_NEW(arena, const char *, inputs.count);
     const char **paths = KM_NEW(arena, const char *, inputs.count);
     for (size_t i = 0; i < inputs.count; i++) {
-        stems[i] = inputs.items[i].name;
+        stems[i] = inputs.items[i].at.input;
         paths[i] = km_path_real(arena, inputs.items[i].path);
     }
     bool clash = true;
     for (size_t step = 1; clash && step < 2 * (size_t)MOST_FOLDERS; step++) {
-        json_t *clashes = find_clashes(inputs, paths);
+        const km_index clashes = find_clashes(arena, inputs, paths);
         clash = false;
         for (size_t i = 0; i < inputs.count; i++) {
             km_planned_input *input = &inputs.items[i];
-            if (*input->path && json_is_true(json_object_get(clashes, input->name))) {
-                input->name = with_folders(arena, input->path, step / 2,
-                                           step % 2 ? km_path_name(input->path) : stems[i]);
+            if (*input->path && km_index_has(&clashes, input->at.input)) {
+                input->at.input = with_folders(arena, input->path, step / 2,
+                                               step % 2 ? km_path_name(input->path) : stems[i]);
                 clash = true;
             }
         }
-        json_decref(clashes);
     }
 }

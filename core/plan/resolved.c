@@ -1,71 +1,81 @@
-/* The config as the plan understood it, which is itself a config. */
+/* The config as the plan understood it. The shards of a campaign know each other by a hash of it,
+ * so a key that came after release 1.0.0 is written only where the config sets it. */
 #include "plan/resolved.h"
 
 #include "base/file.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "machine/machine.h"
-#include "workloads/collection.h"
+#include "workloads/workloads.h"
 
-json_t *km_resolved_config(const km_config *config)
+km_node *km_resolved_config(km_arena *arena, const km_config *config)
 {
-    return json_pack("{sos[]}", "name", km_json_text(config->name), "experiments");
+    km_node *root = km_new_map(arena);
+    km_node_set_text(arena, root, "name", config->name);
+    km_node_set_list(arena, root, "experiments", (km_nodes){0});
+    return root;
 }
 
-static json_t *dump_nodes(km_nodes nodes)
+static const km_node *resolve_environment(km_arena *arena, const km_environment *environment)
 {
-    return km_node_json(&(km_node){.kind = KM_LIST_NODE, .items = nodes});
-}
-
-static json_t *dump_environment(km_arena *arena, const km_environment *environment)
-{
-    json_t *variables = json_object();
+    km_node *map = km_new_map(arena), *variables = km_new_map(arena);
     KM_EACH(change, environment->variables) {
         const char *name = km_copy_n(arena, *change, strcspn(*change, "=")),
                    *sign = strchr(*change, '=');
-        km_json_set(variables, name,
-                    sign ? km_json_text(km_unless_secret(name, sign + 1)) : json_null());
+        km_node_set_text(arena, variables, name, sign ? km_unless_secret(name, sign + 1) : NULL);
     }
-    return json_pack("{soso}", "env", variables, "plugins",
-                     km_json_strings(environment->plugin_folders));
+    km_node_set(arena, map, "env", variables);
+    km_node_set_texts(arena, map, "plugins", environment->plugin_folders);
+    return map;
 }
 
-static void dump_effort(km_arena *arena, km_effort effort, json_t *json)
+static void add_sampling(km_arena *arena, km_node *map, km_sampling_limits sampling)
 {
-    km_json_set_text(json, "rounds", effort.rounds ? km_exact_text(arena, effort.rounds) : "auto");
-    km_json_set_text(json, "min_time", km_format(arena, "%gs", effort.min_time_s));
-    km_json_set_text(json, "max_time", km_format(arena, "%gs", effort.max_time_s));
-    km_json_set_text(json, "timeout", km_format(arena, "%gs", effort.timeout_s));
-    km_json_set(json, "roofline", json_boolean(effort.roofline));
-    km_json_set(json, "energy", json_boolean(effort.energy));
+    km_node_set_text(arena, map, "rounds",
+                     sampling.rounds ? km_exact_text(arena, sampling.rounds) : "auto");
+    km_node_set_text(arena, map, "min_time", km_format(arena, "%gs", sampling.min_time_s));
+    km_node_set_text(arena, map, "max_time", km_format(arena, "%gs", sampling.max_time_s));
+    km_node_set_text(arena, map, "timeout", km_format(arena, "%gs", sampling.timeout_s));
+    km_node_set_literal(arena, map, "roofline", sampling.roofline ? "true" : "false");
+    km_node_set_literal(arena, map, "energy", "false"); /* release 1.0.0 always wrote it */
+    KM_EACH(meter, sampling.meters)
+        km_node_set_literal(arena, map, *meter, "true");
+}
+
+static const char *resolve_input(km_arena *arena, const km_planned_input *input)
+{
+    if (input->member)
+        return km_format(arena, "%s:%s", km_collection_of(input->workload)->name, input->member);
+    return *input->path ? km_path_real(arena, input->path) : input->at.input;
 }
 
 void km_resolved_add_experiment(const km_planning *planning, km_planned_inputs inputs)
 {
     km_arena *arena = planning->arena;
     const km_experiment *experiment = planning->experiment;
+    km_node *map = km_new_map(arena), *environments = km_new_map(arena);
     km_strings names = {0};
     KM_EACH(input, inputs)
-        KM_APPEND(arena, names,
-                  input->member ? km_format(arena, "%s:%s", km_collection_of(input->workload)->name,
-                                            input->member)
-                  : *input->path ? km_path_real(arena, input->path)
-                                 : input->name);
-    json_t *json =
-        json_pack("{sososo}", "workload", km_json_text(planning->workload->name), "inputs",
-                  km_json_strings(names), "precision", km_json_strings(planning->precisions));
-    km_json_set(json, "cache", km_json_strings(planning->caches));
-    if (planning->workload->values)
-        km_json_set(json, "values", km_json_strings(planning->values));
+        KM_APPEND(arena, names, resolve_input(arena, input));
+    km_node_set_text(arena, map, "workload", planning->workload->name);
+    if (experiment->parameters)
+        km_node_set(arena, map, "with", experiment->parameters);
+    km_node_set_texts(arena, map, "inputs", names);
+    KM_EACH(axis, planning->axes)
+        if (*axis->values.items[0] && (axis->given || !axis->axis->added))
+            km_node_set_texts(arena, map, axis->axis->key, axis->values);
     if (experiment->kernels.count)
-        km_json_set(json, "kernels", dump_nodes(experiment->kernels));
+        km_node_set_list(arena, map, "kernels", experiment->kernels);
     if (experiment->devices.count)
-        km_json_set(json, "devices", dump_nodes(experiment->devices));
-    dump_effort(arena, experiment->effort, json);
+        km_node_set_list(arena, map, "devices", experiment->devices);
+    add_sampling(arena, map, experiment->sampling);
     KM_EACH(index, experiment->environments) {
-        const km_environment *environment = &planning->config->environments.items[*index];
-        km_json_set(km_json_child(json, "environments"), environment->name,
-                    dump_environment(arena, environment));
+        const km_environment *environment = &planning->plan->config->environments.items[*index];
+        km_node_set(arena, environments, environment->name,
+                    resolve_environment(arena, environment));
     }
-    json_array_append_new(json_object_get(planning->plan->resolved, "experiments"), json);
+    km_node_set(arena, map, "environments", environments);
+    km_nodes experiments = km_node_get(planning->plan->resolved, "experiments")->items;
+    KM_APPEND(arena, experiments, map);
+    km_node_set_list(arena, planning->plan->resolved, "experiments", experiments);
 }

@@ -1,7 +1,8 @@
 /* The config as the plan understood it, which is itself a config. */
 #pragma once
 
-#include "plan/parts.h"
+#include "plan/planning.h"
 
-json_t *km_resolved_config(const km_config *config);
+/* It has no experiment yet. */
+km_node *km_resolved_config(km_arena *arena, const km_config *config);
 void km_resolved_add_experiment(const km_planning *planning, km_planned_inputs inputs);

@@ -1,92 +1,100 @@
 /* Splits a plan's inputs into shards of about equal cost. Nothing here may depend on the machine:
  * not on its plugins, its devices or its paths. */
-#include "plan/cost.h"
+#include "plan/shard.h"
 
 #include "base/hash.h"
+#include "base/index.h"
+#include "base/json.h"
 #include "base/text.h"
+#include "plan/cost.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* An input with all its choices of `values`. */
-struct parcel {
+/* An input with all the ways in which it is prepared. */
+struct unit {
     const char *key;
     double cost;
     size_t number;
 };
 
-typedef KM_LIST(struct parcel) parcel_list;
+typedef KM_LIST(struct unit) unit_list;
 
-static int compare_parcels(const void *left, const void *right)
+static int compare_units(const void *left, const void *right)
 {
-    const struct parcel *a = left, *b = right;
+    const struct unit *a = left, *b = right;
     return a->cost != b->cost ? KM_COMPARE(b->cost, a->cost) : strcmp(a->key, b->key);
 }
 
-static parcel_list pack(km_arena *arena, km_plan *plan, size_t *parcel_of)
+static unit_list list_units(km_arena *arena, km_plan *plan, size_t *unit_of)
 {
-    const double *weights = km_weigh_inputs(arena, plan, true);
-    json_t *numbers = json_object();
-    parcel_list parcels = {0};
+    const double *sizes = km_estimate_input_bytes(arena, plan, true);
+    km_index numbers = {0};
+    unit_list units = {0};
     for (size_t i = 0; i < plan->listed.count; i++) {
         const km_planned_input *input = &plan->listed.items[i];
-        const char *key = km_format(arena, "%s\n%s", input->workload->name, input->name);
-        if ((parcel_of[i] = km_number_of(numbers, key)) == parcels.count)
-            KM_APPEND(arena, parcels, {key, 0, parcels.count});
-        parcels.items[parcel_of[i]].cost += km_input_cost(weights[i], input->breadth);
+        const char *key = km_format(arena, "%s\n%s", input->workload->name, input->at.input);
+        if ((unit_of[i] = km_index_number(arena, &numbers, key)) == units.count)
+            KM_APPEND(arena, units, {key, 0, units.count});
+        units.items[unit_of[i]].cost += km_input_cost(sizes[i], input->cases_asked);
     }
-    json_decref(numbers);
-    return parcels;
+
+    return units;
 }
 
 /* The costliest first, each to the shard that has least. */
-static size_t *deal(km_arena *arena, parcel_list parcels, size_t count, km_hasher *hasher)
+static size_t *assign_shards(km_arena *arena, unit_list units, size_t count, km_hasher *hasher)
 {
-    size_t *shards = KM_NEW(arena, size_t, parcels.count);
+    size_t *shards = KM_NEW(arena, size_t, units.count);
     double *loads = KM_NEW(arena, double, count);
-    KM_SORT(parcels, compare_parcels);
-    KM_EACH(parcel, parcels) {
+    KM_SORT(units, compare_units);
+    KM_EACH(unit, units) {
         size_t lightest = 0;
         for (size_t shard = 1; shard < count; shard++)
             lightest = loads[shard] < loads[lightest] ? shard : lightest;
-        loads[lightest] += parcel->cost;
-        shards[parcel->number] = lightest;
-        const char *line = km_format(arena, "%s\n%zu\n", parcel->key, lightest);
+        loads[lightest] += unit->cost;
+        shards[unit->number] = lightest;
+        const char *line = km_format(arena, "%s\n%zu\n", unit->key, lightest);
         km_hasher_add(hasher, line, strlen(line));
     }
     return shards;
 }
 
-static void hash_experiments(const json_t *resolved, km_hasher *hasher)
+/* An experiment without what depends on the machine's paths. */
+static const km_node *without_paths(km_arena *arena, const km_node *experiment)
 {
-    json_t *experiments = json_deep_copy(json_object_get(resolved, "experiments")),
-           *experiment = NULL, *environment = NULL;
-    const char *name = NULL;
-    size_t index = 0;
-    json_array_foreach(experiments, index, experiment) {
-        json_object_del(experiment, "inputs");
-        json_object_foreach(json_object_get(experiment, "environments"), name, environment)
-            json_object_del(environment, "plugins");
-    }
-    char *text = json_dumps(experiments, JSON_COMPACT | JSON_SORT_KEYS);
-    km_hasher_add(hasher, text, text ? strlen(text) : 0);
-    free(text);
-    json_decref(experiments);
+    const km_node *environments = km_node_get(experiment, "environments");
+    km_node *copy = km_node_without(arena, experiment, "inputs"), *bare = km_new_map(arena);
+    for (size_t i = 0; i < environments->keys.count; i++)
+        km_node_put(arena, bare, environments->keys.items[i],
+                    km_node_without(arena, environments->items.items[i], "plugins"));
+    km_node_set(arena, copy, "environments", bare);
+    return copy;
 }
 
-const char *km_plan_keep_shard(km_arena *arena, km_plan *plan, km_shard shard)
+static void hash_experiments(km_arena *arena, const km_node *resolved, km_hasher *hasher)
 {
-    size_t *parcel_of = KM_NEW(arena, size_t, plan->listed.count);
+    km_node *experiments = km_node_new(arena, KM_LIST_NODE, resolved);
+    KM_EACH(experiment, km_node_get(resolved, "experiments")->items)
+        KM_APPEND(arena, experiments->items, without_paths(arena, *experiment));
+    const char *text = km_canonical_json(arena, experiments);
+    km_hasher_add(hasher, text, strlen(text));
+}
+
+void km_plan_keep_shard(km_arena *arena, km_plan *plan, km_shard *shard)
+{
+    size_t *unit_of = KM_NEW(arena, size_t, plan->listed.count);
     km_hasher *hasher = km_hasher_new();
     plan->inputs = plan->listed;
-    hash_experiments(plan->resolved, hasher);
-    const size_t *shards = deal(arena, pack(arena, plan, parcel_of), shard.count, hasher);
+    hash_experiments(arena, plan->resolved, hasher);
+    const size_t *shards =
+        assign_shards(arena, list_units(arena, plan, unit_of), shard->count, hasher);
     plan->inputs = (km_planned_inputs){0};
     plan->case_count = 0;
     KM_EACH(input, plan->listed)
-        if (shards[parcel_of[input - plan->listed.items]] == shard.index && input->targets.count) {
+        if (shards[unit_of[input - plan->listed.items]] == shard->index && input->targets.count) {
             KM_APPEND(arena, plan->inputs, *input);
             plan->case_count += input->targets.count;
         }
-    return km_hasher_finish(hasher, arena);
+    shard->split = km_hasher_finish(hasher, arena);
 }

@@ -1,5 +1,5 @@
 /* Expands lists of option values into their combinations. */
-#include "plan/parts.h"
+#include "plan/variants.h"
 
 #include "base/text.h"
 
@@ -68,12 +68,27 @@ km_status km_expand_options(km_arena *arena, km_options options, const km_node *
     return KM_OK;
 }
 
-const char *km_settings_text(km_arena *arena, km_settings settings, bool sorted)
+km_settings km_changed_settings(km_arena *arena, km_options options, km_settings settings)
+{
+    setting_list changed = {0};
+    for (size_t i = 0; settings[i]; i++) {
+        const km_option *option = options[i];
+        const km_setting *usual = NULL;
+        if (!option->fallback ||
+            km_option_parse(arena, option, option->fallback, &usual, &(km_error){0}) != KM_OK ||
+            !km_equal(usual->text, settings[i]->text))
+            KM_APPEND(arena, changed, settings[i]);
+    }
+    return changed.items;
+}
+
+const char *km_settings_text(km_arena *arena, km_settings settings, bool sorted,
+                             const char *separator)
 {
     km_strings parts = {0};
     KM_EACH_LISTED(setting, settings)
         KM_APPEND(arena, parts, km_format(arena, "%s=%s", (*setting)->name, (*setting)->text));
     if (sorted)
         KM_SORT(parts, km_compare_strings);
-    return km_join(arena, parts, ",");
+    return km_join(arena, parts, separator);
 }

@@ -95,7 +95,7 @@ static places point_tics(km_arena *arena, const km_chart *chart, km_range range)
     return tics;
 }
 
-static km_range padded(km_axis axis, km_range range, bool from_zero)
+static km_range padded(km_chart_axis axis, km_range range, bool from_zero)
 {
     if (axis.names.count)
         return (km_range){-0.5, (double)axis.names.count - 0.5};
@@ -107,7 +107,8 @@ static km_range padded(km_axis axis, km_range range, bool from_zero)
     return (km_range){range.least / factor, range.most * factor};
 }
 
-static km_strings tics_of(km_arena *arena, const km_chart *chart, km_axis axis, km_range range)
+static km_strings tics_of(km_arena *arena, const km_chart *chart, km_chart_axis axis,
+                          km_range range)
 {
     const bool crowded = strlen(km_join(arena, axis.names, "   ")) > MOST_NAME_CHARACTERS;
     km_strings tics = {0};
@@ -137,7 +138,7 @@ static km_strings tics_of(km_arena *arena, const km_chart *chart, km_axis axis, 
 void km_write_chart_axis(FILE *file, const km_chart *chart, bool of_y)
 {
     km_arena arena = {0};
-    const km_axis axis = of_y ? chart->y : chart->x;
+    const km_chart_axis axis = of_y ? chart->y : chart->x;
     const char letter = of_y ? 'y' : 'x';
     const km_range range = padded(axis, km_chart_range(chart, of_y), of_y || chart->y.names.count);
     const bool reversed = of_y && axis.names.count;

@@ -70,7 +70,7 @@ void km_chart_changes(km_model *model)
                                        model->comparison.verdicts[verdict]),
                              KM_DOTS, verdict_looks[verdict]);
         KM_EACH(pair, model->comparison.pairs)
-            if (pair->fate == KM_BOTH_OK && pair->time.verdict == verdict)
+            if (pair->outcome == KM_BOTH_OK && pair->time.verdict == verdict)
                 km_chart_add(arena, &chart,
                              km_point_at(pair->old->time_us, exp(pair->time.estimate.centre),
                                          pair->new->input));

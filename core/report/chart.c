@@ -35,7 +35,7 @@ km_point km_box_of(double *values, size_t count, double y)
                       ""};
 }
 
-static bool can_show(km_axis axis, double value)
+static bool can_show(km_chart_axis axis, double value)
 {
     return isfinite(value) && (!axis.logarithmic || value > 0);
 }

@@ -24,16 +24,16 @@ typedef struct km_trace {
     KM_LIST(km_point) points;
 } km_trace;
 
-typedef struct km_axis {
+typedef struct km_chart_axis {
     const char *label;
     bool logarithmic;
     bool at_points;   /* has its tics where the points are */
     km_strings names; /* of the positions from 0; on y they make the chart's rows, from the top */
-} km_axis;
+} km_chart_axis;
 
 typedef struct km_chart {
     const char *name, *title, *caption;
-    km_axis x, y;
+    km_chart_axis x, y;
     KM_LIST(km_trace) traces;
     size_t bars_a_row;
     const char *svg; /* once it is drawn */
@@ -76,9 +76,7 @@ const char *km_gnuplot_text(km_arena *arena, const char *text, bool in_tic);
  * gnuplot. */
 km_status km_draw_chart(km_arena *arena, km_chart *chart, const char *folder, bool keep,
                         km_error *error);
-/* The first character of the chart's text that no installed font has, or NULL. PDF and PNG need
- * one. `seen` holds the characters that were looked for before. */
-const char *km_character_without_font(km_arena *arena, const km_chart *chart, km_strings *seen);
+
 /* The names of the figures that any report has written there. */
 km_strings km_charts_in(km_arena *arena, const char *folder);
 /* Fails if drawing there would overwrite a file that someone has edited. */

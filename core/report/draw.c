@@ -65,30 +65,6 @@ km_strings km_charts_in(km_arena *arena, const char *folder)
     return names;
 }
 
-/* Without fontconfig's program there is no telling. */
-static bool lacks_font(km_arena *arena, uint32_t code)
-{
-    const char *const command[] = {"fc-list", "--format=.",
-                                   km_format(arena, ":charset=%" PRIx32, code), NULL};
-    const char *fonts = NULL;
-    return km_run_program(arena, ".", command, &fonts, &(km_error){0}) == KM_OK && !*fonts;
-}
-
-const char *km_character_without_font(km_arena *arena, const km_chart *chart, km_strings *seen)
-{
-    uint32_t code = 0;
-    for (const char *text = text_from(arena, km_write_chart_script, chart); *text; text++) {
-        const size_t length = km_read_character(text, &code);
-        const char *character = length > 1 ? km_copy_n(arena, text, length) : "";
-        if (!km_text_width(character) || km_contains(*seen, character))
-            continue;
-        KM_APPEND(arena, *seen, character);
-        if (lacks_font(arena, code))
-            return character;
-    }
-    return NULL;
-}
-
 /* Without the XML declaration, and the titles that a browser would show as tooltips. */
 static const char *for_page(km_arena *arena, const char *svg)
 {

@@ -27,11 +27,11 @@ const char *km_machine_line(km_model *model)
         return "Nothing has been measured yet.";
     KM_EACH(cell, model->latest)
         km_add_once(arena, &hosts, cell->row->host);
-    const json_t *record = model->sides.items[model->sides.count - 1].run->record;
-    return km_html_text(arena, km_format(arena, "%s%s%s · %s · %.10s", some_of(arena, devices),
-                                         devices.count ? " in " : "", some_of(arena, hosts),
-                                         km_json_get(json_object_get(record, "machine"), "os"),
-                                         km_json_get(record, "started")));
+    const km_run_record *record = &model->sides.items[model->sides.count - 1].run->record;
+    return km_html_text(arena,
+                        km_format(arena, "%s%s%s · %s · %.10s", some_of(arena, devices),
+                                  devices.count ? " in " : "", some_of(arena, hosts),
+                                  km_dictionary_get(record->machine, "os"), record->started));
 }
 
 static void write_sides(FILE *file, km_model *model)
@@ -39,15 +39,14 @@ static void write_sides(FILE *file, km_model *model)
     km_table table = {.arena = &model->arena};
     KM_TABLE_ROW(&table, ">", "run", "environment", "started", "host", "processor", "kmeter");
     KM_EACH(side, model->sides) {
-        const json_t *record = side->run->record;
+        const km_run_record *record = &side->run->record;
         KM_TABLE_ROW(
             &table,
             model->sides.count > 1 ? km_format(&model->arena, "%td", side - model->sides.items + 1)
                                    : "",
             side->run->folder, model->sides.count > model->request->run_count ? side->name : "",
-            km_json_get(record, "started"), km_record_host(record),
-            km_json_get(json_object_get(record, "machine"), "cpu"),
-            km_json_get(json_object_get(record, "kmeter"), "version"));
+            record->started, km_record_host(record), km_dictionary_get(record->machine, "cpu"),
+            km_dictionary_get(record->kmeter, "version"));
     }
     km_table_write_html(&table, file);
 }
@@ -55,19 +54,16 @@ static void write_sides(FILE *file, km_model *model)
 static void write_limits(FILE *file, km_arena *arena, const km_run *run)
 {
     km_table table = {.arena = arena};
-    const json_t *entry = NULL, *peak = NULL;
-    const char *precision = NULL;
-    size_t index = 0;
+
     KM_TABLE_ROW(&table, "device", "host", ">measured GB/s", "measured GFLOP/s", ">cache");
-    json_array_foreach(json_object_get(run->record, "limits"), index, entry) {
-        const double bandwidth = km_limit_of(entry, NULL),
-                     cache_bytes = km_json_number(entry, "cache_bytes", NAN);
+    KM_EACH(limits, run->record.limits) {
+        const double bandwidth = km_peak_gbytes_s(limits), cache_bytes = limits->cache_bytes;
         km_strings peaks = {0};
-        json_object_foreach(json_object_get(entry, "arithmetic"), precision, peak)
-            KM_APPEND(arena, peaks,
-                      km_format(arena, "%s in %s",
-                                km_figure_text(arena, km_limit_of(entry, precision)), precision));
-        KM_TABLE_ROW(&table, km_json_get(entry, "device"), km_json_get(entry, "host"),
+        KM_EACH(peak, limits->arithmetic)
+            KM_APPEND(
+                arena, peaks,
+                km_format(arena, "%s in %s", km_figure_text(arena, peak->rate), peak->precision));
+        KM_TABLE_ROW(&table, limits->device, limits->host,
                      isnan(bandwidth) ? "" : km_figure_text(arena, bandwidth),
                      km_join(arena, peaks, ", "),
                      isnan(cache_bytes) ? "" : km_bytes_text(arena, cache_bytes));
@@ -78,22 +74,17 @@ static void write_limits(FILE *file, km_arena *arena, const km_run *run)
 static void write_facts(FILE *file, km_arena *arena, km_side side)
 {
     km_table table = {.arena = arena};
-    json_t *facts = km_side_facts(side), *shown = json_object(), *value = NULL;
-    const char *key = NULL;
+    const km_facts facts = km_side_facts(arena, side);
+    km_index shown = {0};
     KM_TABLE_ROW(&table, "what", "value");
-    json_object_foreach(facts, key, value) {
-        const km_strings parts = km_split(arena, key, "\n");
-        const char *what = km_join(arena, (km_strings){parts.items, KM_MIN(parts.count, 2)}, " ");
-        if (km_json_mark(shown, km_format(arena, "%s\n%s", what, json_string_value(value))))
-            KM_TABLE_ROW(&table, what, json_string_value(value));
-    }
+    KM_EACH(fact, facts.list)
+        if (km_index_add(arena, &shown, km_format(arena, "%s\n%s", fact->what, fact->value)))
+            KM_TABLE_ROW(&table, fact->what, fact->value);
     (void)fprintf(
         file, "<details><summary>Drivers, libraries and settings of %s, environment %s</summary>\n",
         km_html_text(arena, side.run->folder), km_html_text(arena, side.name));
     km_table_write_html(&table, file);
     (void)fputs("</details>\n", file);
-    json_decref(facts);
-    json_decref(shown);
 }
 
 void km_write_machines(FILE *file, km_model *model)

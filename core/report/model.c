@@ -11,7 +11,7 @@
 static int compare_starts(const void *left, const void *right)
 {
     const km_run *a = *(const km_run *const *)left, *b = *(const km_run *const *)right;
-    const int order = strcmp(km_json_get(a->record, "started"), km_json_get(b->record, "started"));
+    const int order = strcmp(a->record.started, b->record.started);
     return order ? order : KM_COMPARE(a, b);
 }
 
@@ -25,14 +25,14 @@ static void list_sides(km_model *model)
     if (runs.count > 2)
         KM_SORT(runs, compare_starts);
     KM_EACH(run, runs) {
-        const json_t *environment = NULL;
+
         km_strings present = {0}, names = {0};
-        size_t index = 0;
+
         KM_EACH(row, (*run)->rows)
             km_add_once(arena, &present, row->environment);
-        json_array_foreach(json_object_get((*run)->record, "environments"), index, environment)
-            if (km_contains(present, km_json_get(environment, "name")))
-                km_add_once(arena, &names, km_json_get(environment, "name"));
+        KM_EACH(environment, (*run)->record.environments)
+            if (km_contains(present, environment->name))
+                km_add_once(arena, &names, environment->name);
         KM_EACH(name, present)
             km_add_once(arena, &names, *name);
         KM_EACH(name, names)
@@ -42,17 +42,16 @@ static void list_sides(km_model *model)
 
 static void pick_latest(km_model *model)
 {
-    json_t *numbers = json_object();
+    km_index numbers = {0};
     KM_EACH(side, model->sides)
         KM_EACH(row, side->run->rows) {
             if (!km_equal(row->environment, side->name))
                 continue;
-            const size_t number = km_number_of(numbers, row->case_id);
+            const size_t number = km_index_number(&model->arena, &numbers, row->case_id);
             if (number == model->latest.count)
                 (void)KM_PUSH(&model->arena, model->latest);
             model->latest.items[number] = (km_cell){row, side->run};
         }
-    json_decref(numbers);
 }
 
 /* Runs that share no case are only shown together. */
@@ -70,29 +69,30 @@ static void compare_sides(km_model *model)
         km_comparison_judge(comparison);
 }
 
-/* An older run has not recorded what a built-in workload tells reports. */
-static const char *declared(km_cell cell, const char *key, size_t offset)
+/* What the cell's workload tells reports. An older run has not recorded that of a built-in one. */
+static km_workload_record workload_of(km_cell cell)
 {
-    const char *text = km_json_get(
-        json_object_get(json_object_get(cell.run->record, "workloads"), cell.row->workload), key);
-    const km_workload *workload = km_workload_named(km_builtin_workloads, cell.row->workload);
-    if (!*text && workload)
-        text = *(const char *const *)((const char *)workload + offset);
-    return text ? text : "";
+    const km_workload_record *recorded =
+        km_find_workload_record(&cell.run->record, cell.row->workload);
+    const km_workload *builtin = km_workload_named(km_builtin_workloads(), cell.row->workload);
+    if (recorded &&
+        (*recorded->speed_column || *recorded->size_column || *recorded->counting || !builtin))
+        return *recorded;
+    const km_workload declared = builtin ? *builtin : (km_workload){0};
+    return (km_workload_record){.speed_column = km_or_empty(declared.speed_column),
+                                .size_column = km_or_empty(declared.size_column),
+                                .counting = km_or_empty(declared.counting)};
 }
-
-#define DECLARED(cell, member) declared(cell, #member, offsetof(km_workload, member))
 
 km_strings km_devices_of(km_arena *arena, km_cells cells)
 {
     km_strings devices = {0};
-    json_t *seen = json_object();
+    km_index seen = {0};
     KM_EACH(cell, cells)
-        if (km_is_ok(*cell) && km_json_mark(seen, cell->row->device))
+        if (km_is_ok(*cell) && km_index_add(arena, &seen, cell->row->device))
             km_add_once(arena, &devices,
-                        km_physical_name(arena, cell->run->record, cell->row->device_id,
+                        km_physical_name(arena, &cell->run->record, cell->row->device_id,
                                          cell->row->device));
-    json_decref(seen);
     return devices;
 }
 
@@ -104,17 +104,28 @@ static void choose_speed(km_section *section, km_cells cells)
     KM_EACH(cell, cells)
         choice = KM_MIN(choice, cell->row->gflops > 0 ? 0U : cell->row->gbytes_s > 0 ? 1U : choice);
     for (size_t i = 0; i < KM_COUNT(speeds); i++)
-        choice = km_equal(speeds[i][0], DECLARED(*cells.items, speed_column)) ? i : choice;
+        choice = km_equal(speeds[i][0], workload_of(*cells.items).speed_column) ? i : choice;
     section->speed_column = speeds[choice][0];
     section->speed_label = speeds[choice][1];
+}
+
+/* What else sets a section apart: ", random values, k=8". */
+static const char *other_axes_text(km_arena *arena, const km_row *row)
+{
+    const char *text = *row->values ? km_format(arena, ", %s values", row->values) : "";
+    KM_EACH(axis, km_row_columns)
+        if (axis->axes && axis->added &&
+            !km_equal(km_axis_get(&row->at, axis), km_axis_default(axis)))
+            text = km_format(arena, "%s, %s", text, km_axis_get(&row->at, axis));
+    return text;
 }
 
 static void describe_section(km_model *model, km_section *section, km_cells cells)
 {
     km_arena *arena = &model->arena;
     const km_row *row = section->example = cells.items->row;
-    const char *values = *row->values ? km_format(arena, ", %s values", row->values) : "",
-               *counting = DECLARED(*cells.items, counting);
+    const char *values = other_axes_text(arena, row),
+               *counting = workload_of(*cells.items).counting;
     char *name = km_format(arena, "%td-%.20s-%.8s-%.8s", section - model->sections.items + 1,
                            row->workload, row->precision, row->cache);
     for (char *at = name; *at; at++)
@@ -125,20 +136,21 @@ static void describe_section(km_model *model, km_section *section, km_cells cell
     section->setting = km_format(
         arena, "%s; %s, %s caches%s%s%s.", km_join(arena, km_devices_of(arena, cells), " and "),
         row->precision, row->cache, values, *counting ? "; " : "", counting);
-    section->size_column = DECLARED(*cells.items, size_column);
+    section->size_column = workload_of(*cells.items).size_column;
     choose_speed(section, cells);
 }
 
 /* Two cards of one model that ran the same input are two series. Shards on two such cards are one.
  */
-static void place_cell(km_model *model, km_section *section, json_t *numbers, km_cell cell,
+static void place_cell(km_model *model, km_section *section, km_index *numbers, km_cell cell,
                        size_t input)
 {
     km_arena scratch = {0};
-    const char *label = km_row_kernel_label(&scratch, cell.row);
+    const char *label = km_kernel_label(&scratch, &cell.row->at);
     for (int card = 0;; card++) {
         const size_t number =
-            km_number_of(numbers, km_format(&scratch, "%s\n%s\n%d", label, cell.row->device, card));
+            km_index_number(&model->arena, numbers,
+                            km_format(&scratch, "%s\n%s\n%d", label, cell.row->device, card));
         if (number == section->series.count)
             KM_APPEND(&model->arena, section->series,
                       {km_copy(&model->arena, label), cell.row,
@@ -178,30 +190,28 @@ static void name_devices(km_model *model, km_section *section)
 
 static void fill_section(km_model *model, km_section *section, km_cells cells)
 {
-    json_t *inputs = json_object(), *series = json_object();
+    km_index inputs = {0}, series = {0};
     describe_section(model, section, cells);
     KM_EACH(cell, cells)
-        if (km_number_of(inputs, cell->row->input) == section->inputs.count)
+        if (km_index_add(&model->arena, &inputs, cell->row->input))
             KM_APPEND(
                 &model->arena, section->inputs,
                 {cell->row->input, km_run_number(cell->run, cell->row, section->size_column)});
     KM_EACH(cell, cells)
-        place_cell(model, section, series, *cell, km_number_of(inputs, cell->row->input));
+        place_cell(model, section, &series, *cell, km_index_find(&inputs, cell->row->input));
     name_devices(model, section);
-    json_decref(inputs);
-    json_decref(series);
 }
 
 static void list_sections(km_model *model)
 {
     km_arena scratch = {0};
-    json_t *numbers = json_object();
+    km_index numbers = {0};
     KM_LIST(km_cells) groups = {0};
     KM_EACH(cell, model->latest) {
-        const km_row *row = cell->row;
         const size_t number =
-            km_number_of(numbers, km_format(&scratch, "%s\n%s\n%s\n%s", row->workload, row->values,
-                                            row->precision, row->cache));
+            km_index_number(&scratch, &numbers,
+                            km_axes_key(&scratch, &cell->row->at,
+                                        KM_WORKLOAD_AXES | KM_VARIANT_AXES | KM_SETTING_AXES));
         if (number == groups.count)
             (void)KM_PUSH(&scratch, groups);
         KM_APPEND(&scratch, groups.items[number], *cell);
@@ -209,7 +219,6 @@ static void list_sections(km_model *model)
     model->sections.items = KM_NEW(&model->arena, km_section, groups.count);
     KM_EACH(cells, groups)
         fill_section(model, &model->sections.items[model->sections.count++], *cells);
-    json_decref(numbers);
     km_arena_free(&scratch);
 }
 
@@ -217,7 +226,7 @@ km_status km_model_build(km_model *model, km_error *error)
 {
     km_strings labels = {0};
     bool matched = !model->request->baseline;
-    model->looks = json_object();
+
     list_sides(model);
     pick_latest(model);
     list_sections(model);
@@ -240,7 +249,6 @@ km_status km_model_build(km_model *model, km_error *error)
 
 void km_model_free(km_model *model)
 {
-    json_decref(model->looks);
     km_arena_free(&model->comparison.arena);
     km_arena_free(&model->arena);
 }

@@ -3,7 +3,7 @@
 
 #include "compare/compare.h"
 #include "report/chart.h"
-#include "report/report.h"
+#include "report/request.h"
 
 /* The kernels that one figure tells apart by a legend, and by its rows. */
 enum { KM_MOST_SHOWN = 8, KM_MOST_ROWS = 40 };
@@ -65,7 +65,7 @@ typedef struct km_model {
     KM_LIST(km_section) sections;
     km_comparison comparison; /* has a sentence if there is one */
     km_charts change_charts;
-    json_t *looks; /* of each kernel's label */
+    km_lookup looks; /* of each kernel's label */
 } km_model;
 
 /* Fails if the baseline's glob matches no kernel. */
@@ -77,6 +77,8 @@ void km_model_free(km_model *model);
 /* The look of each label: the same in every figure, and another for each of these if that can be.
  */
 const int *km_looks_for(km_model *model, km_strings labels);
+/* KM_GREY if it has none yet. */
+int km_look_of(const km_model *model, const char *label);
 /* A row's speed in the section's unit, with its interval. */
 km_point km_speed_of(const km_section *section, km_cell cell);
 /* The best few kernels, and the baseline; `looks` gets one for each. */

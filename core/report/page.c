@@ -6,7 +6,7 @@
 #include "base/table.h"
 #include "base/text.h"
 #include "base/version.h"
-#include "results/troubles.h"
+#include "results/failures.h"
 
 enum { MOST_KERNELS_NAMED = 4 };
 
@@ -32,7 +32,7 @@ static void write_warnings(FILE *file, const km_page *page)
     km_arena *arena = &page->model->arena;
     const km_report_request *request = page->model->request;
     for (const km_run *run = request->runs; run < request->runs + request->run_count; run++)
-        if (!km_run_is_complete(run))
+        if (!run->record.complete)
             (void)fprintf(file, "<p class=\"warning\">The run in %s is incomplete.</p>\n",
                           km_html_text(arena, run->folder));
     if (*page->trouble)
@@ -56,7 +56,7 @@ static km_cells current_cells(km_model *model)
     return cells;
 }
 
-static void write_answer(FILE *file, km_model *model, km_cells cells, const km_troubles *troubles)
+static void write_answer(FILE *file, km_model *model, km_cells cells, const km_failures *failures)
 {
     km_arena *arena = &model->arena;
     size_t ok = 0, failed = 0;
@@ -65,7 +65,7 @@ static void write_answer(FILE *file, km_model *model, km_cells cells, const km_t
         failed += km_status_is_failure(cell->row->status);
     }
     const bool unsure =
-        2 * model->comparison.verdicts[KM_INCONCLUSIVE] > model->comparison.fates[KM_BOTH_OK];
+        2 * model->comparison.verdicts[KM_INCONCLUSIVE] > model->comparison.outcomes[KM_BOTH_OK];
     if (model->comparison.sentence)
         (void)fprintf(file, "<p class=\"verdict %s\">%s</p>\n",
                       model->comparison.fails ? "bad"
@@ -86,15 +86,16 @@ static void write_answer(FILE *file, km_model *model, km_cells cells, const km_t
         file,
         "<nav>%s%s<a href=\"#machine\">Machine</a> <a href=\"#results\">All results</a></nav>\n",
         model->comparison.sentence ? "<a href=\"#changes\">What changed</a> " : "",
-        troubles->groups.count ? "<a href=\"#troubles\">Failed and skipped</a> " : "");
+        failures->groups.count ? "<a href=\"#troubles\">Failed and skipped</a> " : "");
 }
 
-static void write_troubles(FILE *file, km_arena *arena, const km_troubles *troubles, bool failures)
+static void write_failures(FILE *file, km_arena *arena, const km_failures *failures,
+                           bool show_failed)
 {
     km_table table = {.arena = arena};
     KM_TABLE_ROW(&table, "status", "kernels", ">cases", "first on", "reason");
-    KM_EACH(group, troubles->groups)
-        if (km_status_is_failure(group->status) == failures)
+    KM_EACH(group, failures->groups)
+        if (km_status_is_failure(group->status) == show_failed)
             KM_TABLE_ROW(&table, km_status_name(group->status),
                          !*group->plugin ? "all"
                          : group->kernels.count > MOST_KERNELS_NAMED
@@ -104,7 +105,7 @@ static void write_troubles(FILE *file, km_arena *arena, const km_troubles *troub
                          km_count_text(arena, (double)group->count), group->example, group->reason);
     if (table.rows.count < 2)
         return;
-    (void)fprintf(file, "<h2>%s</h2>\n", failures ? "Failed" : "Skipped");
+    (void)fprintf(file, "<h2>%s</h2>\n", show_failed ? "Failed" : "Skipped");
     km_table_write_html(&table, file);
 }
 
@@ -140,17 +141,16 @@ km_status km_write_page(FILE *file, const void *content, km_error *error)
     km_model *model = page->model;
     km_arena *arena = &model->arena;
     const km_cells cells = current_cells(model);
-    km_troubles troubles = {0};
+    km_failures failures = {0};
     km_strings names = {0};
-    bool failures = false;
+    bool show_failed = false;
     for (size_t i = 0; i < model->request->run_count; i++)
         km_add_once(arena, &names,
-                    *km_json_get(model->request->runs[i].record, "name")
-                        ? km_json_get(model->request->runs[i].record, "name")
-                        : model->request->runs[i].folder);
+                    *model->request->runs[i].record.name ? model->request->runs[i].record.name
+                                                         : model->request->runs[i].folder);
     KM_EACH(cell, cells) {
-        km_troubles_add(arena, &troubles, cell->row);
-        failures |= km_status_is_failure(cell->row->status);
+        km_failures_add(arena, &failures, cell->row);
+        show_failed |= km_status_is_failure(cell->row->status);
     }
     const char *title = km_html_text(arena, km_join(arena, names, ", "));
     (void)fprintf(file,
@@ -158,15 +158,15 @@ km_status km_write_page(FILE *file, const void *content, km_error *error)
                   "kmeter</title>\n<style>\n%s</style>\n</head>\n<body>\n<header>\n<h1>%s</h1>\n",
                   head, title, km_page_text("style"), title);
     write_warnings(file, page);
-    write_answer(file, model, cells, &troubles);
+    write_answer(file, model, cells, &failures);
     (void)fputs("</header>\n", file);
     write_changes(file, model);
-    (void)fputs(failures ? "<a id=\"troubles\"></a>\n" : "", file);
-    write_troubles(file, arena, &troubles, true);
+    (void)fputs(show_failed ? "<a id=\"troubles\"></a>\n" : "", file);
+    write_failures(file, arena, &failures, true);
     KM_EACH(section, model->sections)
         km_write_section(file, model, section);
-    (void)fputs(failures ? "" : "<a id=\"troubles\"></a>\n", file);
-    write_troubles(file, arena, &troubles, false);
+    (void)fputs(show_failed ? "" : "<a id=\"troubles\"></a>\n", file);
+    write_failures(file, arena, &failures, false);
     km_write_machines(file, model);
     km_write_all_rows(file, model);
     (void)fprintf(

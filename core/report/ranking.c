@@ -1,6 +1,7 @@
 /* Ranks the kernels of a section, on inputs that they all finished. */
 #include "report/model.h"
 
+#include "base/glob.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -53,7 +54,7 @@ static bool choose_baseline(km_model *model, km_section *section)
         most = KM_MAX(most, series->finished);
         if (glob && series->finished &&
             (km_matches(glob, series->label) ||
-             km_names_kernel(glob, series->example->plugin, series->example->kernel))) {
+             km_names_labelled_kernel(&model->arena, glob, &series->example->at))) {
             add_to_baseline(section, series);
             matches++;
         }

@@ -1,9 +1,10 @@
 /* Writes a report: arranges the rows, chooses and draws the figures, and writes the page. */
-#include "report/page.h"
+#include "report/report.h"
 
 #include "base/file.h"
 #include "base/mapping.h"
 #include "base/text.h"
+#include "report/page.h"
 
 typedef KM_LIST(km_chart *) chart_list;
 
@@ -36,19 +37,9 @@ static void remark_on_folder(km_arena *arena, chart_list charts, const char *fol
                              km_report_outcome *outcome)
 {
     const km_strings present = km_charts_in(arena, folder);
-    km_strings drawn = {0}, others = {0}, seen = {0};
-    KM_EACH(chart, charts) {
-        const char *character = (*chart)->svg && !*outcome->lacking_font.message
-                                    ? km_character_without_font(arena, *chart, &seen)
-                                    : NULL;
+    km_strings drawn = {0}, others = {0};
+    KM_EACH(chart, charts)
         KM_APPEND(arena, drawn, (*chart)->name);
-        if (character)
-            km_explain(
-                &outcome->lacking_font,
-                "no font here has '%s', which spoils the PDF and PNG of %s and of any figure with "
-                "such a name; install one (Debian: fonts-noto) and write the report again",
-                character, (*chart)->name);
-    }
     KM_EACH(name, present)
         if (!km_contains(drawn, *name))
             KM_APPEND(arena, others, *name);

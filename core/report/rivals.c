@@ -42,8 +42,8 @@ static void chart_speed_up(km_model *model, km_section *section)
         km_format(arena, "Over %s. %s", section->baseline_label,
                   many ? "Each point is the median of a group of inputs, with their middle half."
                        : "Each point is one input."));
-    chart.x = (km_axis){section->size_column, true};
-    chart.y = (km_axis){"speed-up (×)", true};
+    chart.x = (km_chart_axis){section->size_column, true};
+    chart.y = (km_chart_axis){"speed-up (×)", true};
     for (size_t place = 0; place < shown.count; place++) {
         if (shown.items[place] == section->baseline)
             continue;
@@ -76,7 +76,7 @@ static void chart_profile(km_model *model, km_section *section)
                                    "The share of all %zu inputs that a kernel does within a factor "
                                    "of the fastest. A case that is not ok counts as unsolved.",
                                    section->inputs.count));
-    chart.x = (km_axis){"time over that of the fastest kernel (×)", true};
+    chart.x = (km_chart_axis){"time over that of the fastest kernel (×)", true};
     chart.y.label = "inputs (%)";
     for (size_t place = 0; place < shown.count; place++) {
         km_chart_start_trace(arena, &chart, shown.items[place]->label, KM_STEPS, looks[place]);
@@ -124,12 +124,12 @@ static void chart_break_even(km_model *model, km_section *section)
                   section->baseline_label,
                   many ? "Boxes hold the middle half." : "Each point is one input."));
     double *counts = KM_NEW(arena, double, section->inputs.count);
-    chart.x = (km_axis){"iterations to break even", true};
+    chart.x = (km_chart_axis){"iterations to break even", true};
     KM_EACH(listed, section->ranking) {
         const double row = (double)chart.y.names.count;
         size_t count = 0;
         km_chart_start_trace(arena, &chart, "", many ? KM_BOXES : KM_DOTS,
-                             (int)km_json_number(model->looks, (*listed)->label, KM_GREY));
+                             km_look_of(model, (*listed)->label));
         for (size_t i = 0; i < section->inputs.count; i++) {
             counts[count] =
                 iterations_to_break_even((*listed)->cells[i], section->inputs.items[i].baseline.row,

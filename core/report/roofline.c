@@ -15,12 +15,12 @@ struct roof {
 
 static struct roof roof_of(km_cell cell)
 {
-    const json_t *entry =
-        km_is_ok(cell) ? km_limits_record(cell.run->record, cell.row->host, cell.row->device_id)
+    const km_limits_record *limits =
+        km_is_ok(cell) ? km_find_limits(&cell.run->record, cell.row->host, cell.row->device_id)
                        : NULL;
-    return entry ? (struct roof){km_json_get(entry, "device"), km_limit_of(entry, NULL),
-                                 km_limit_of(entry, cell.row->precision)}
-                 : (struct roof){"", NAN, NAN};
+    return limits ? (struct roof){limits->device, km_peak_gbytes_s(limits),
+                                  km_peak_gflops(limits, cell.row->precision)}
+                  : (struct roof){"", NAN, NAN};
 }
 
 static void add_roof(km_arena *arena, km_chart *chart, struct roof roof)
@@ -52,8 +52,8 @@ static void chart_device(km_model *model, km_section *section, struct roof roof,
                   "cache, or in a format with fewer bytes than it is charged with.%s",
                   section->inputs.count > MOST_DOTS ? " An even sample of the inputs is shown."
                                                     : ""));
-    chart.x = (km_axis){"arithmetic intensity (FLOP/byte)", true};
-    chart.y = (km_axis){"GFLOP/s", true};
+    chart.x = (km_chart_axis){"arithmetic intensity (FLOP/byte)", true};
+    chart.y = (km_chart_axis){"GFLOP/s", true};
     for (size_t place = 0; place < shown.count; place++) {
         km_chart_start_trace(arena, &chart, shown.items[place]->label, KM_DOTS, looks[place]);
         for (const km_cell *cell = shown.items[place]->cells;

@@ -24,7 +24,7 @@ static const char *text_in(km_arena *arena, km_cell cell, const char *name)
     if (km_equal(name, "run"))
         return cell.run->folder;
     if (km_equal(name, "kernel"))
-        return km_row_kernel_label(arena, row);
+        return km_kernel_label(arena, &row->at);
     if (km_equal(name, "notes"))
         return *row->reason ? row->reason
                             : km_format(arena, "%s%s%s", row->detail,
@@ -66,6 +66,9 @@ static column_list choose_columns(km_model *model, km_cells cells)
     KM_EACH_LISTED(name, places)
         consider(&model->arena, &columns, cells, (struct column){*name, false},
                  km_contains(km_strings_of(always), *name));
+    KM_EACH(axis, km_row_columns)
+        if (axis->axes && axis->added)
+            consider(&model->arena, &columns, cells, (struct column){axis->name, false}, false);
     KM_EACH_LISTED(name, figures)
         consider(&model->arena, &columns, cells, (struct column){*name, true}, false);
     KM_EACH(section, model->sections)
@@ -130,15 +133,16 @@ static void write_string(FILE *file, const char *text)
 /* A text is its index in `words`. A missing number is "". */
 static void write_data(FILE *file, column_list columns, km_cells cells)
 {
-    json_t *words = json_object(), *unused = NULL;
-    const char *word = NULL;
+    km_arena kept = {0};
+    km_index words = {0};
     (void)fputs("<script type=\"application/json\" id=\"data\">{\"rows\":[\n", file);
     KM_EACH(cell, cells) {
         km_arena arena = {0};
         KM_EACH(column, columns) {
             const double number =
-                column->numeric ? number_in(*cell, column->name)
-                                : (double)km_number_of(words, text_in(&arena, *cell, column->name));
+                column->numeric
+                    ? number_in(*cell, column->name)
+                    : (double)km_index_number(&kept, &words, text_in(&arena, *cell, column->name));
             (void)fputs(column > columns.items ? "," : cell > cells.items ? "],\n[" : "[", file);
             (void)(!isfinite(number) ? fputs("\"\"", file)
                                      : fprintf(file,
@@ -150,12 +154,12 @@ static void write_data(FILE *file, column_list columns, km_cells cells)
         km_arena_free(&arena);
     }
     (void)fputs(cells.count ? "]],\n\"words\":[" : "],\n\"words\":[", file);
-    json_object_foreach(words, word, unused) {
-        write_string(file, word);
+    KM_EACH(word, words.keys) {
+        write_string(file, *word);
         (void)fputc(',', file);
     }
     (void)fputs("\"\"]}</script>\n", file);
-    json_decref(words);
+    km_arena_free(&kept);
 }
 
 void km_write_all_rows(FILE *file, km_model *model)

@@ -16,18 +16,25 @@ static bool has_colour(const int *looks, size_t count, int look)
     return false;
 }
 
+int km_look_of(const km_model *model, const char *label)
+{
+    const size_t look = km_lookup_get(&model->looks, label);
+    return look == KM_ABSENT ? KM_GREY : (int)look;
+}
+
 const int *km_looks_for(km_model *model, km_strings labels)
 {
     int *looks = KM_NEW(&model->arena, int, labels.count);
     for (size_t i = 0; i < labels.count; i++)
-        looks[i] = (int)km_json_number(model->looks, labels.items[i], KM_GREY);
+        looks[i] = km_look_of(model, labels.items[i]);
     for (size_t i = 0; i < labels.count; i++) {
-        if ((looks[i] = (int)km_json_number(model->looks, labels.items[i], KM_GREY)) != KM_GREY)
+        if ((looks[i] = km_look_of(model, labels.items[i])) != KM_GREY)
             continue;
-        int look = (int)json_object_size(model->looks);
+        int look = (int)model->looks.values.count;
         for (int tries = 0; tries < KM_COLOURS && has_colour(looks, labels.count, look); tries++)
             look++;
-        km_json_set_number(model->looks, labels.items[i], looks[i] = look);
+        looks[i] = look;
+        km_lookup_set(&model->arena, &model->looks, labels.items[i], (size_t)look);
     }
     return looks;
 }
@@ -145,7 +152,7 @@ static void chart_boxes(km_model *model, km_section *section)
                                    "brackets: the median, the middle half, and from 5%% to 95%%%s.",
                                    km_some_kernels(arena, KM_MOST_ROWS, section->ranking.count)));
     double *speeds = KM_NEW(arena, double, section->inputs.count);
-    chart.x = (km_axis){section->speed_label, true};
+    chart.x = (km_chart_axis){section->speed_label, true};
     for (size_t place = 0; place < KM_MIN(section->ranking.count, KM_MOST_ROWS); place++) {
         const km_series *series = section->ranking.items[place];
         size_t count = 0;
@@ -154,8 +161,7 @@ static void chart_boxes(km_model *model, km_section *section)
         km_point box = km_box_of(speeds, count, (double)place);
         box.name = series->label;
         KM_APPEND(arena, chart.y.names, km_format(arena, "%s (%zu)", series->label, count));
-        km_chart_start_trace(arena, &chart, "", KM_BOXES,
-                             (int)km_json_number(model->looks, series->label, KM_GREY));
+        km_chart_start_trace(arena, &chart, "", KM_BOXES, km_look_of(model, series->label));
         km_chart_add(arena, &chart, box);
     }
     km_charts_add(arena, &section->charts, chart);

@@ -102,8 +102,10 @@ static bool chart_curves(const struct sweep *sweep, struct grid grid, const char
     for (size_t i = 0; i < labels.count; i++)
         chart.traces.items[i].look = looks[i];
     const km_range across = km_chart_range(&chart, false), up = km_chart_range(&chart, true);
-    chart.x = (km_axis){sweep->key, across.least > 0 && across.most >= 8 * across.least, true};
-    chart.y = (km_axis){section->speed_label, up.least > 0 && up.most > least_log_ratio * up.least};
+    chart.x =
+        (km_chart_axis){sweep->key, across.least > 0 && across.most >= 8 * across.least, true};
+    chart.y =
+        (km_chart_axis){section->speed_label, up.least > 0 && up.most > least_log_ratio * up.least};
     km_charts_add(arena, &section->charts, chart);
     for (size_t i = 0; sweep->of_input && whole && i < section->inputs.count; i++)
         sweep->covered[i] |= km_equal(grid.inputs[i].rest, input);
@@ -116,7 +118,7 @@ static void chart_key(const struct sweep *sweep)
     const km_section *section = sweep->section;
     const struct grid grid = {KM_NEW(arena, struct taken, section->inputs.count),
                               KM_NEW(arena, struct taken, section->ranking.count)};
-    json_t *seen = json_object();
+    km_index seen = {0};
     size_t drawn = 0;
     for (size_t i = 0; i < section->inputs.count; i++)
         grid.inputs[i] = sweep->of_input ? take(sweep, section->inputs.items[i].name)
@@ -125,11 +127,10 @@ static void chart_key(const struct sweep *sweep)
         grid.kernels[i] = sweep->of_input ? (struct taken){section->ranking.items[i]->label, 0}
                                           : take(sweep, section->ranking.items[i]->label);
     for (size_t i = 0; i < section->inputs.count && drawn < MOST_CHARTS &&
-                       json_object_size(seen) < 10 * (size_t)MOST_CHARTS;
+                       seen.keys.count < 10 * (size_t)MOST_CHARTS;
          i++)
-        if (!isnan(grid.inputs[i].value) && km_json_mark(seen, grid.inputs[i].rest))
+        if (!isnan(grid.inputs[i].value) && km_index_add(arena, &seen, grid.inputs[i].rest))
             drawn += chart_curves(sweep, grid, grid.inputs[i].rest);
-    json_decref(seen);
 }
 
 /* A seed is no quantity. */

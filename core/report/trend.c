@@ -21,15 +21,14 @@ static double *times_by_side(km_model *model)
 {
     const size_t sides = model->sides.count;
     double *times = KM_NEW(&model->arena, double, sides * model->latest.count);
-    json_t *numbers = json_object();
+    km_index numbers = {0};
     KM_EACH(cell, model->latest)
-        (void)km_number_of(numbers, cell->row->case_id);
+        (void)km_index_number(&model->arena, &numbers, cell->row->case_id);
     KM_EACH(side, model->sides)
         KM_EACH(row, side->run->rows)
             if (row->status == KM_OK && km_equal(row->environment, side->name))
-                times[km_number_of(numbers, row->case_id) * sides +
+                times[km_index_number(&model->arena, &numbers, row->case_id) * sides +
                       (size_t)(side - model->sides.items)] = row->time_us;
-    json_decref(numbers);
     return times;
 }
 
@@ -37,19 +36,21 @@ static trend_list find_trends(km_model *model)
 {
     km_arena *arena = &model->arena;
     const double *times = times_by_side(model);
-    json_t *numbers = json_object();
+    km_index numbers = {0};
     trend_list trends = {0};
     KM_EACH(cell, model->latest) {
         const km_row *row = cell->row;
-        const size_t number = km_number_of(
-            numbers, km_format(arena, "%s\n%s\n%s\n%s\n%s", km_row_kernel_label(arena, row),
-                               row->workload, row->precision, row->cache, row->device));
+        const size_t number = km_index_number(
+            &model->arena, &numbers,
+            km_format(
+                arena, "%s\n%s",
+                km_axes_key(arena, &row->at, KM_WORKLOAD_AXES | KM_KERNEL_AXES | KM_SETTING_AXES),
+                row->device));
         if (number >= trends.count)
             KM_APPEND(arena, trends, {row, .ratios = KM_NEW(arena, double, model->sides.count)});
         KM_APPEND(arena, trends.items[number].cases,
                   times + (size_t)(cell - model->latest.items) * model->sides.count);
     }
-    json_decref(numbers);
     return trends;
 }
 
@@ -104,8 +105,8 @@ static void add_trend(km_model *model, km_chart *chart, const struct trend *tren
     KM_EACH(trace, chart->traces)
         look += trace->look == look ? KM_COLOURS : 0;
     km_chart_start_trace(arena, chart,
-                         km_format(arena, "%s %s%s on %s (%.0f)", km_row_kernel_label(arena, row),
-                                   row->precision, km_equal(row->cache, "cold") ? " cold" : "",
+                         km_format(arena, "%s %s on %s (%.0f)", km_kernel_label(arena, &row->at),
+                                   km_setting_label(arena, &row->at),
                                    km_equal(row->device_id, "cpu") ? "the CPU" : row->device,
                                    trend->count),
                          KM_CURVE, look);
@@ -132,7 +133,7 @@ void km_chart_trend(km_model *model)
         average(arena, trend, model->sides.count);
     KM_SORT(trends, compare_trends);
     for (size_t i = 0; i < KM_MIN(trends.count, KM_MOST_SHOWN); i++)
-        KM_APPEND(arena, labels, km_row_kernel_label(arena, trends.items[i].example));
+        KM_APPEND(arena, labels, km_kernel_label(arena, &trends.items[i].example->at));
     const int *looks = km_looks_for(model, labels);
     for (size_t i = 0; i < labels.count; i++)
         add_trend(model, &chart, &trends.items[i], looks[i]);

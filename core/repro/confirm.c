@@ -3,148 +3,148 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/number.h"
 #include "base/text.h"
 #include "machine/machine.h"
 #include "repro/recipe.h"
-#include "runner/record.h"
-
-#include <stdlib.h>
+#include "results/folder.h"
+#include "runner/describe.h"
 
 enum { LEAST_ROUNDS = 2 * KM_MOST_AUTO_ROUNDS };
 
 struct confirming {
     km_comparison *comparison;
     km_arena *arena;
-    json_t *environments; /* the recipe of each side by its name; false if it cannot be had */
-    json_t *experiments;
+    km_node *environments; /* the recipe of each side by its name; null if it cannot be had */
+    km_nodes experiments;
     size_t doubtful;
 };
 
 static bool is_doubtful(const km_pair *pair)
 {
-    return pair->fate == KM_BOTH_OK && pair->time.verdict == KM_INCONCLUSIVE;
-}
-
-/* Takes the config. */
-static km_status plan(km_campaign *campaign, json_t *config, km_error *error)
-{
-    char *text = json_dumps(config, 0);
-    const km_node *root = NULL;
-    json_decref(config);
-    const km_status status =
-        km_yaml_parse(&campaign->arena, km_argument_place(&campaign->arena, "")->origin,
-                      text ? text : "", text ? strlen(text) : 0, &root, error);
-    free(text);
-    return status == KM_OK ? km_campaign_plan(campaign, root, error) : status;
-}
-
-static json_t *environment_recipe(km_arena *arena, km_side side)
-{
-    km_strings files = {0};
-    const char *name = NULL;
-    const json_t *plugin = NULL;
-    json_object_foreach(json_object_get(side.environment, "plugins"), name, plugin)
-        if (km_equal(km_json_get(plugin, "status"), "ok"))
-            KM_APPEND(arena, files, km_json_get(plugin, "path"));
-    json_t *present = km_steering_variables(km_side_patterns(arena, side), (km_strings){0});
-    json_t *recipe = json_pack("{soso}", "env", km_variables_recipe(side, present), "plugins",
-                               km_json_strings(files));
-    json_decref(present);
-    return recipe;
-}
-
-static json_t *experiment_recipe(km_side side, const km_row *row, double rounds)
-{
-    const json_t *input = km_input_record(side.run, row);
-    size_t device = 0;
-    if (!input || !km_device_record(side, row, &device) ||
-        (*km_json_get(input, "path") && !km_exists(km_json_get(input, "path"))))
-        return NULL;
-    json_t *recipe = km_case_recipe(side.run, row);
-    km_json_set_text(recipe, "inputs",
-                     *km_json_get(input, "path") ? km_json_get(input, "path") : row->input);
-    km_json_set_number(recipe, "devices", (double)device);
-    km_json_set_number(recipe, "rounds", rounds);
-    return recipe;
-}
-
-/* What this machine would now record for a side must be what the side's run recorded. */
-static km_status check_still_here(struct confirming *confirming, km_side side, json_t *experiments,
-                                  json_t *environment, km_error *error)
-{
-    km_campaign campaign = {0};
-    km_status status = plan(
-        &campaign,
-        json_pack("{sos{sO}}", "experiments", experiments, "environments", "probe", environment),
-        error);
-    if (status == KM_OK) {
-        km_record_start(&campaign, 0);
-        const km_run now = {.record = campaign.record};
-        json_t *then_facts = km_side_facts(side),
-               *now_facts = km_side_facts((km_side){
-                   "", &now, json_array_get(json_object_get(now.record, "environments"), 0)});
-        const km_differences differences =
-            km_facts_differences(confirming->arena, then_facts, now_facts, true);
-        KM_EACH(difference, differences)
-            if (status == KM_OK && !km_starts_with(difference->what, "kmeter ") &&
-                !km_equal(difference->what, "machine memory"))
-                status = KM_FAIL(error, KM_UNAVAILABLE, "its %s was %s and is now %s",
-                                 difference->what, difference->old, difference->new);
-        json_decref(then_facts);
-        json_decref(now_facts);
-    }
-    km_campaign_free(&campaign);
-    return status;
+    return pair->outcome == KM_BOTH_OK && pair->time.verdict == KM_INCONCLUSIVE;
 }
 
 static km_side side_of(const km_comparison *comparison, const km_pair *pair, bool new)
 {
-    return new ? comparison->levels.items[pair->level].new
-               : comparison->levels.items[pair->level].old;
+    const km_level *level = &comparison->levels.items[pair->level];
+    return new ? level->new : level->old;
 }
 
-static void examine_side(struct confirming *confirming, km_side side, bool new)
+static const km_node *environment_recipe(km_arena *arena, km_side side)
 {
-    km_comparison *comparison = confirming->comparison;
-    km_error error = KM_NO_ERROR;
-    json_t *experiments = json_array(), *environment = environment_recipe(confirming->arena, side);
-    KM_EACH(pair, comparison->pairs)
-        if (is_doubtful(pair) && km_equal(side_of(comparison, pair, new).name, side.name))
-            json_array_append_new(experiments,
-                                  experiment_recipe(side, new ? pair->new : pair->old, 1));
-    km_status status = KM_FAIL(&error, KM_UNAVAILABLE, "its inputs are not where they were");
-    if (km_hidden_variable(side))
-        km_explain(&error, "the value of %s was not recorded, since its name suggests a secret",
-                   km_hidden_variable(side));
-    else if (json_array_size(experiments))
-        status = check_still_here(confirming, side, json_incref(experiments), environment, &error);
-    if (status != KM_OK)
-        KM_APPEND(confirming->arena, comparison->notes,
-                  km_format(confirming->arena, "'%s' cannot be measured again here: %s.", side.name,
-                            error.message));
-    km_json_set(confirming->environments, side.name,
-                status == KM_OK ? json_incref(environment) : json_false());
-    json_decref(environment);
-    json_decref(experiments);
+    const km_dictionary present = km_steering_variables(
+        arena, km_steering_patterns(arena, side.environment), (km_strings){0});
+    km_node *recipe = km_new_map(arena);
+    km_strings files = {0};
+    KM_EACH(plugin, side.environment->plugins)
+        if (plugin->status == KM_OK)
+            KM_APPEND(arena, files, plugin->path);
+    km_node_set(arena, recipe, "env", km_variables_recipe(arena, side, present));
+    km_node_set_texts(arena, recipe, "plugins", files);
+    return recipe;
 }
 
-static void add_experiments(struct confirming *confirming, const km_pair *pair)
+/* NULL if the row's input or device is not to be had. */
+static km_node *experiment_recipe(km_arena *arena, km_side side, const km_row *row,
+                                  const km_node *environment)
 {
-    const double rounds = KM_MAX(LEAST_ROUNDS, 2 * KM_MAX(pair->old->rounds, pair->new->rounds));
-    confirming->doubtful++;
-    for (int new = 0; new < 2; new ++) {
-        const km_side side = side_of(confirming->comparison, pair, new);
-        if (!json_object_get(confirming->environments, side.name))
-            examine_side(confirming, side, new);
-        json_t *environment = json_object_get(confirming->environments, side.name);
-        json_t *recipe = json_is_object(environment)
-                             ? experiment_recipe(side, new ? pair->new : pair->old, rounds)
-                             : NULL;
-        if (!recipe)
+    const char *path = km_input_path(side.run, row);
+    const km_plugin_record *plugin = km_find_plugin(side.environment, row->plugin);
+    const km_device_record *device = km_find_device(plugin, row->device_id, row->device);
+    if (!path || !device || (*path && !km_exists(path)))
+        return NULL;
+    km_node *recipe = km_case_recipe(arena, side.run, row), *environments = km_new_map(arena);
+    km_node_set_text(arena, recipe, "inputs", *path ? path : row->input);
+    km_node_set_literal(arena, recipe, "devices",
+                        km_format(arena, "%u", km_device_index(plugin, device)));
+    km_node_set(arena, environments, side.name, environment);
+    km_node_set(arena, recipe, "environments", environments);
+    return recipe;
+}
+
+static km_status plan(km_campaign *campaign, km_nodes experiments, km_error *error)
+{
+    km_node *root = km_new_map(&campaign->arena);
+    km_node_set_text(&campaign->arena, root, "name", "confirm");
+    km_node_set_list(&campaign->arena, root, "experiments", experiments);
+    return km_campaign_plan(campaign, root, error);
+}
+
+/* What this machine would now record for a side must be what the side's run recorded. */
+static km_status check_still_here(km_campaign *campaign, km_side side, km_nodes experiments,
+                                  km_error *error)
+{
+    km_arena *arena = &campaign->arena;
+    KM_TRY(plan(campaign, experiments, error));
+    const km_run_record now = km_describe_run(arena, &campaign->plan);
+    const km_differences differences = km_differences_between(
+        arena, km_side_facts(arena, side), km_facts_of(arena, &now, now.environments.items), true);
+    KM_EACH(difference, differences)
+        if (!km_starts_with(difference->what, "kmeter ") &&
+            !km_equal(difference->what, "machine memory"))
+            return KM_FAIL(error, KM_UNAVAILABLE, "its %s was %s and is now %s", difference->what,
+                           difference->old, difference->new);
+    return KM_OK;
+}
+
+static km_status check_side(const struct confirming *confirming, km_side side, bool new,
+                            const km_node *environment, km_error *error)
+{
+    km_nodes experiments = {0};
+    KM_EACH(pair, confirming->comparison->pairs) {
+        if (!is_doubtful(pair) ||
+            !km_equal(side_of(confirming->comparison, pair, new).name, side.name))
             continue;
-        km_json_set(km_json_child(recipe, "environments"), side.name, json_incref(environment));
-        json_array_append_new(confirming->experiments, recipe);
+        const km_node *recipe =
+            experiment_recipe(confirming->arena, side, new ? pair->new : pair->old, environment);
+        if (recipe)
+            KM_APPEND(confirming->arena, experiments, recipe);
     }
+    if (km_hidden_variable(side))
+        return KM_FAIL(error, KM_UNAVAILABLE,
+                       "the value of %s was not recorded, since its name suggests a secret",
+                       km_hidden_variable(side));
+    if (!experiments.count)
+        return KM_FAIL(error, KM_UNAVAILABLE, "its inputs are not where they were");
+    km_campaign campaign = {0};
+    const km_status status = check_still_here(&campaign, side, experiments, error);
+    km_campaign_free(&campaign);
+    return status;
+}
+
+/* A null, and a note the first time, if the side cannot be measured here. */
+static const km_node *environment_of(struct confirming *confirming, km_side side, bool new)
+{
+    km_arena *arena = confirming->arena;
+    km_error error = KM_NO_ERROR;
+    if (km_node_get(confirming->environments, side.name))
+        return km_node_get(confirming->environments, side.name);
+    const km_node *environment = environment_recipe(arena, side);
+    if (check_side(confirming, side, new, environment, &error) != KM_OK) {
+        KM_APPEND(
+            arena, confirming->comparison->notes,
+            km_format(arena, "'%s' cannot be measured again here: %s.", side.name, error.message));
+        environment = km_node_new(arena, KM_NULL_NODE, environment);
+    }
+    km_node_set(arena, confirming->environments, side.name, environment);
+    return environment;
+}
+
+static void add_experiment(struct confirming *confirming, const km_pair *pair, bool new)
+{
+    km_arena *arena = confirming->arena;
+    const km_side side = side_of(confirming->comparison, pair, new);
+    const km_node *environment = environment_of(confirming, side, new);
+    km_node *recipe = environment->kind == KM_MAP_NODE
+                          ? experiment_recipe(arena, side, new ? pair->new : pair->old, environment)
+                          : NULL;
+    if (!recipe)
+        return;
+    km_node_set_literal(arena, recipe, "rounds",
+                        km_exact_text(arena, KM_MAX(LEAST_ROUNDS, 2 * KM_MAX(pair->old->rounds,
+                                                                             pair->new->rounds))));
+    KM_APPEND(arena, confirming->experiments, recipe);
 }
 
 /* It keeps the extra cells of the row that it replaces, which belong to that row's run. */
@@ -187,9 +187,7 @@ static km_status measure(struct confirming *confirming, const char *folder, km_o
                          km_run *confirmation, km_error *error)
 {
     km_campaign campaign = {.observer = observer};
-    km_status status =
-        plan(&campaign,
-             json_pack("{sssO}", "name", "confirm", "experiments", confirming->experiments), error);
+    km_status status = plan(&campaign, confirming->experiments, error);
     if (status == KM_OK)
         status = km_campaign_run(&campaign, folder, error);
     km_campaign_free(&campaign);
@@ -207,17 +205,17 @@ static km_status measure(struct confirming *confirming, const char *folder, km_o
 km_status km_confirm(km_comparison *comparison, const char *folder, km_observer observer,
                      km_run *confirmation, km_error *error)
 {
-    struct confirming confirming = {comparison, &comparison->arena, json_object(), json_array(), 0};
+    struct confirming confirming = {comparison, &comparison->arena, km_new_map(&comparison->arena)};
     KM_EACH(pair, comparison->pairs)
-        if (is_doubtful(pair))
-            add_experiments(&confirming, pair);
+        if (is_doubtful(pair)) {
+            confirming.doubtful++;
+            add_experiment(&confirming, pair, false);
+            add_experiment(&confirming, pair, true);
+        }
     if (!confirming.doubtful)
         KM_APPEND(confirming.arena, comparison->notes,
                   "No case is inconclusive, so none was measured again.");
-    const km_status status = json_array_size(confirming.experiments)
-                                 ? measure(&confirming, folder, observer, confirmation, error)
-                                 : KM_OK;
-    json_decref(confirming.environments);
-    json_decref(confirming.experiments);
-    return status;
+    return confirming.experiments.count
+               ? measure(&confirming, folder, observer, confirmation, error)
+               : KM_OK;
 }

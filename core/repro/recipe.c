@@ -4,100 +4,92 @@
 #include "base/text.h"
 #include "machine/machine.h"
 
-const json_t *km_input_record(const km_run *run, const km_row *row)
+const char *km_input_path(const km_run *run, const km_row *row)
 {
-    const json_t *inputs = json_object_get(run->record, "inputs");
-    for (size_t i = 0; i < json_array_size(inputs); i++) {
-        const json_t *input = json_array_get(inputs, i);
-        if (km_equal(km_json_get(input, "name"), row->input) &&
-            km_equal(km_json_get(input, "workload"), row->workload))
-            return input;
-    }
-    return NULL;
+    const km_input_record *input = km_find_input(&run->record, row->workload, row->input);
+    return input ? input->path : NULL;
 }
 
-const json_t *km_plugin_record(km_side side, const char *name)
+/* A separator starts a new setting only where a name and '=' follow it. */
+static void add_settings(km_arena *arena, km_node *map, const char *cell, const char *separator)
 {
-    return json_object_get(json_object_get(side.environment, "plugins"), name);
-}
-
-const json_t *km_device_record(km_side side, const km_row *row, size_t *index)
-{
-    const json_t *devices = json_object_get(km_plugin_record(side, row->plugin), "devices");
-    for (*index = 0; *index < json_array_size(devices); ++*index) {
-        const json_t *device = json_array_get(devices, *index);
-        if (km_equal(km_json_get(device, "id"), row->device_id) &&
-            km_equal(km_json_get(device, "name"), row->device))
-            return device;
-    }
-    return NULL;
-}
-
-/* A comma starts a new option only where a name and '=' follow it. */
-static json_t *kernel_recipe(km_arena *arena, const km_row *row)
-{
-    json_t *kernel = json_pack("{so}", "kernel",
-                               km_json_text(km_format(arena, "%s/%s", row->plugin, row->kernel)));
-    const km_strings parts = km_split(arena, row->options, ",");
+    const km_strings parts = km_split(arena, cell, separator);
     const char *name = "";
     KM_EACH(part, parts) {
         const char *sign = strchr(*part, '='), *head = km_copy_n(arena, *part, strcspn(*part, "="));
         const bool fresh = sign && km_is_name(head);
         name = fresh ? head : name;
-        km_json_set_text(kernel, name,
-                         fresh ? sign + 1
-                               : km_format(arena, "%s,%s", km_json_get(kernel, name), *part));
+        km_node_set_text(
+            arena, map, name,
+            fresh ? sign + 1
+                  : km_format(arena, "%s%s%s", km_node_text(map, name), separator, *part));
     }
-    return kernel;
 }
 
-json_t *km_case_recipe(const km_run *run, const km_row *row)
+static bool lists_input(const km_node *experiment, const km_row *row, const char *path)
 {
-    static const char *const columns[] = {"workload", "values", "precision", "cache", NULL},
-                             *const times[] = {"min_time", "max_time", "timeout", NULL};
-    km_arena arena = {0};
-    json_t *recipe =
-        json_pack("{s[o]sb}", "kernels", kernel_recipe(&arena, row), "roofline", false);
-    KM_EACH_LISTED(column, columns)
-        if (*km_row_text(row, km_row_column_named(*column)))
-            km_json_set_text(recipe, *column, km_row_text(row, km_row_column_named(*column)));
-    const json_t *experiments =
-        json_object_get(json_object_get(run->record, "config"), "experiments");
-    const char *path = km_json_get(km_input_record(run, row), "path");
-    bool found = false;
-    for (size_t i = 0; i < json_array_size(experiments) && !found; i++) {
-        const json_t *experiment = json_array_get(experiments, i);
-        const km_strings inputs = km_json_get_strings(&arena, experiment, "inputs");
-        if (!km_equal(km_json_get(experiment, "workload"), row->workload))
-            continue;
-        found = km_contains(inputs, row->input) || km_contains(inputs, path);
-        KM_EACH_LISTED(key, times)
-            json_object_set(recipe, *key, json_object_get(experiment, *key));
-    }
-    km_arena_free(&arena);
+    const km_node *inputs = km_node_get(experiment, "inputs");
+    for (size_t i = 0; inputs && i < inputs->items.count; i++)
+        if (km_equal(inputs->items.items[i]->text, row->input) ||
+            km_equal(inputs->items.items[i]->text, path))
+            return true;
+    return false;
+}
+
+/* The first of the row's workload that lists its input, or else the last, or NULL. */
+static const km_node *experiment_of(const km_run *run, const km_row *row)
+{
+    const km_node *experiments = km_node_get(run->record.config, "experiments"), *found = NULL;
+    const char *path = km_or_empty(km_input_path(run, row));
+    for (size_t i = 0;
+         experiments && i < experiments->items.count && !lists_input(found, row, path); i++)
+        if (km_equal(km_node_text(experiments->items.items[i], "workload"), row->workload))
+            found = experiments->items.items[i];
+    return found;
+}
+
+km_node *km_case_recipe(km_arena *arena, const km_run *run, const km_row *row)
+{
+    static const char *const times[] = {"min_time", "max_time", "timeout", NULL};
+    const km_node *experiment = experiment_of(run, row);
+    km_node *recipe = km_new_map(arena), *kernel = km_new_map(arena),
+            *parameters = km_new_map(arena);
+    km_node_set_text(arena, kernel, "kernel", km_format(arena, "%s/%s", row->plugin, row->kernel));
+    add_settings(arena, kernel, row->options, ",");
+    add_settings(arena, parameters, row->parameters, " ");
+    km_node_set_list(arena, recipe, "kernels", km_node_items(arena, kernel));
+    km_node_set_literal(arena, recipe, "roofline", "false");
+    if (*row->workload)
+        km_node_set_text(arena, recipe, "workload", row->workload);
+    if (*row->parameters)
+        km_node_set(arena, recipe, "with", parameters);
+    KM_EACH(axis, km_row_columns)
+        if (axis->key && *km_axis_get(&row->at, axis))
+            km_node_set_text(arena, recipe, axis->key, km_axis_get(&row->at, axis));
+    KM_EACH_LISTED(key, times)
+        if (km_node_get(experiment, *key))
+            km_node_set(arena, recipe, *key, km_node_get(experiment, *key));
     return recipe;
 }
 
 const char *km_hidden_variable(km_side side)
 {
-    const char *name = NULL;
-    const json_t *value = NULL;
-    json_object_foreach(json_object_get(km_side_config(side), "env"), name, value)
-        if (json_is_string(value) && km_equal(json_string_value(value), KM_HIDDEN))
-            return name;
+    const km_node *variables = km_node_get(km_side_config(side), "env");
+    for (size_t i = 0; variables && i < variables->keys.count; i++)
+        if (km_equal(variables->items.items[i]->text, KM_HIDDEN))
+            return variables->keys.items[i]->text;
     return NULL;
 }
 
-json_t *km_variables_recipe(km_side side, const json_t *others)
+km_node *km_variables_recipe(km_arena *arena, km_side side, km_dictionary others)
 {
-    json_t *variables = json_object(), *value = NULL;
-    const char *name = NULL;
-    json_object_foreach((json_t *)others, name, value)
-        km_json_set(variables, name, json_null());
-    json_object_foreach(json_object_get(side.environment, "variables"), name, value)
-        if (json_is_string(value) && !km_equal(json_string_value(value), KM_HIDDEN))
-            json_object_set(variables, name, value);
+    km_node *variables = km_new_map(arena);
+    KM_EACH(other, others)
+        km_node_set_text(arena, variables, other->name, NULL);
+    KM_EACH(own, side.environment->variables)
+        if (km_equal(own->value, KM_HIDDEN))
+            variables = km_node_without(arena, variables, own->name);
         else
-            json_object_del(variables, name);
+            km_node_set_text(arena, variables, own->name, own->value);
     return variables;
 }

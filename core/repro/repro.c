@@ -2,10 +2,14 @@
 #include "repro/repro.h"
 
 #include "base/file.h"
+#include "base/glob.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "loader/catalog.h"
 #include "repro/recipe.h"
 #include "repro/scrub.h"
+#include "results/folder.h"
+#include "results/record_file.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,9 +19,9 @@ static const char *const side_names[] = {"old", "new"};
 /* What is surely lost: the interval's low end. A failure is worse than any. */
 static double sure_loss(const km_comparison *comparison, const km_pair *pair)
 {
-    if (pair->fate == KM_NOW_FAILS)
+    if (pair->outcome == KM_NOW_FAILS)
         return 1e3;
-    if (pair->fate != KM_BOTH_OK)
+    if (pair->outcome != KM_BOTH_OK)
         return NAN;
     if (pair->time.verdict == KM_SLOWER)
         return pair->time.low;
@@ -59,12 +63,11 @@ static km_status write_file(const km_repro *repro, const char *name, km_write_fn
 
 static km_status add_input(km_repro *repro, km_error *error)
 {
-    const char *path = km_json_get(km_input_record(repro->sides[1].run, repro->rows[1]), "path"),
-               *old_path =
-                   km_json_get(km_input_record(repro->sides[0].run, repro->rows[0]), "path");
+    const char *path = km_or_empty(km_input_path(repro->sides[1].run, repro->rows[1])),
+               *old_path = km_or_empty(km_input_path(repro->sides[0].run, repro->rows[0]));
     const char *name = km_format(repro->arena, "input/%s", km_path_name(path));
     km_mapping file;
-    km_json_set_text(repro->config, "inputs", *path ? name : repro->rows[1]->input);
+    km_node_set_text(repro->arena, repro->config, "inputs", *path ? name : repro->rows[1]->input);
     if (!*path)
         return KM_OK;
     if (km_map_path(km_exists(path) ? path : old_path, &file, error) != KM_OK)
@@ -73,11 +76,6 @@ static km_status add_input(km_repro *repro, km_error *error)
     const km_status status = write_file(repro, name, write_bytes, &file, error);
     km_unmap(&file);
     return status;
-}
-
-static const char *build_id(const json_t *plugin)
-{
-    return km_json_get(json_object_get(plugin, "libraries"), km_json_get(plugin, "path"));
 }
 
 static bool has_build_id(km_arena *arena, km_mapping file, const char *id)
@@ -90,19 +88,18 @@ static bool has_build_id(km_arena *arena, km_mapping file, const char *id)
 }
 
 /* A plugin travels along if the two sides have different builds of it, or kmeter has none. */
-static km_status add_plugin(km_repro *repro, int side, const char *name, json_t *environment,
-                            km_error *error)
+static km_status add_plugin(km_repro *repro, int side, const km_plugin_record *plugin,
+                            km_node *environment, km_error *error)
 {
-    const json_t *plugin = km_plugin_record(repro->sides[side], name);
-    const char *path = km_json_get(plugin, "path");
-    const bool differs =
-        !km_equal(build_id(plugin), build_id(km_plugin_record(repro->sides[!side], name)));
-    if (!differs && km_is_shipped(repro->arena, name))
+    const char *name = plugin->name, *path = plugin->path, *build_id = km_plugin_build_id(plugin);
+    const bool differs = !km_equal(
+        build_id, km_plugin_build_id(km_find_plugin(repro->sides[!side].environment, name)));
+    if (!differs && km_catalog_find(km_shipped_plugins(repro->arena), name))
         return KM_OK;
     km_mapping file = {0};
     km_status status = KM_OK;
-    if (km_map_path(path, &file, error) != KM_OK ||
-        !has_build_id(repro->arena, file, build_id(plugin)) || km_mentions_home(file)) {
+    if (km_map_path(path, &file, error) != KM_OK || !has_build_id(repro->arena, file, build_id) ||
+        km_mentions_home(file)) {
         KM_APPEND(
             repro->arena, repro->caveats,
             km_format(repro->arena,
@@ -113,7 +110,7 @@ static km_status add_plugin(km_repro *repro, int side, const char *name, json_t 
         const char *folder = km_format(repro->arena, "plugins/%s", side_names[side]);
         status = write_file(repro, km_format(repro->arena, "%s/%s.so", folder, name), write_bytes,
                             &file, error);
-        km_json_set_text(environment, "plugins", folder);
+        km_node_set_text(repro->arena, environment, "plugins", folder);
         repro->builds += differs;
     }
     km_unmap(&file);
@@ -122,76 +119,86 @@ static km_status add_plugin(km_repro *repro, int side, const char *name, json_t 
 
 /* Variables that only say where this machine keeps things are set where the sides differ in them.
  */
-static km_status add_environment(km_repro *repro, int side, km_error *error)
+static void add_variables(km_repro *repro, int side, km_node *environment)
 {
-    const json_t *others = json_object_get(repro->sides[!side].environment, "variables"),
-                 *plugin = NULL;
-    json_t *variables = km_variables_recipe(repro->sides[side], others), *value = NULL;
-    json_t *environment =
-        km_json_child(km_json_child(repro->config, "environments"), side_names[side]);
-    const char *name = NULL;
-    json_object_foreach(variables, name, value) {
-        const bool differs = !json_equal(value, json_object_get(others, name));
+    const km_dictionary others = repro->sides[!side].environment->variables;
+    const km_node *all = km_variables_recipe(repro->arena, repro->sides[side], others);
+    km_node *needed = km_new_map(repro->arena);
+    for (size_t i = 0; i < all->keys.count; i++) {
+        const km_node *name = all->keys.items[i], *value = all->items.items[i];
+        const char *other = km_dictionary_find(others, name->text);
+        const bool differs = value->kind == KM_NULL_NODE || !other || !km_equal(value->text, other);
         repro->switches |= differs;
-        if (differs ||
-            !(strchr(km_json_get(variables, name), '/') || km_matches("*VISIBLE_DEVICES", name)))
-            km_json_set(km_json_child(environment, "env"), name, km_scrub_json(value));
+        if (differs || !(strchr(value->text, '/') || km_matches("*VISIBLE_DEVICES", name->text)))
+            km_node_put(repro->arena, needed, name, value);
     }
-    json_decref(variables);
+    if (needed->keys.count)
+        km_node_set(repro->arena, environment, "env", needed);
+}
+
+static km_status add_environment(km_repro *repro, int side, km_node *environments, km_error *error)
+{
+    km_node *environment = km_new_map(repro->arena);
+    km_node_set(repro->arena, environments, side_names[side], environment);
+    add_variables(repro, side, environment);
     if (km_hidden_variable(repro->sides[side]))
         KM_APPEND(repro->arena, repro->caveats,
                   km_format(repro->arena,
                             "The %s environment also set %s, whose value is left out as a secret. "
                             "Add it to case.yaml.",
                             side_names[side], km_hidden_variable(repro->sides[side])));
-    json_object_foreach(json_object_get(repro->sides[side].environment, "plugins"), name, plugin)
-        if (km_equal(name, repro->rows[side]->plugin) ||
-            km_contains(km_json_get_strings(repro->arena, plugin, "workloads"),
-                        repro->rows[side]->workload))
-            KM_TRY(add_plugin(repro, side, name, environment, error));
+    KM_EACH(plugin, repro->sides[side].environment->plugins)
+        if (km_equal(plugin->name, repro->rows[side]->plugin) ||
+            km_contains(plugin->workloads, repro->rows[side]->workload))
+            KM_TRY(add_plugin(repro, side, plugin, environment, error));
     return KM_OK;
 }
 
 /* A result folder of the one case: the expected figures, and the environment's description. */
 static km_status add_expected(km_repro *repro, int side, km_error *error)
 {
-    static const char *const kept[] = {"format_version", "started", "complete",  "kmeter",
-                                       "machine",        "control", "workloads", NULL};
+    km_arena *arena = repro->arena;
     const km_run *run = repro->sides[side].run;
-    json_t *record =
-        json_pack("{s[o]}", "environments", km_scrub_json(repro->sides[side].environment));
-    km_json_set_text(json_array_get(json_object_get(record, "environments"), 0), "name",
-                     side_names[side]);
-    KM_EACH_LISTED(key, kept)
-        km_json_set(record, *key, km_scrub_json(json_object_get(run->record, *key)));
+    km_environment_record environment = *repro->sides[side].environment;
     km_row row = *repro->rows[side];
-    row.environment = side_names[side];
-    for (size_t i = 0; i < km_row_column_count; i++)
-        if (km_row_columns[i].type == KM_TEXT_CELL)
-            (void)km_row_set(&row, &km_row_columns[i],
-                             km_scrub_text(repro->arena, km_row_text(&row, &km_row_columns[i])));
-    const km_status status = km_run_write(
-        &(km_run){.record = record, .extra_columns = run->extra_columns, .rows = {&row, 1}},
-        km_path(repro->arena, repro->folder, side_names[side]), error);
-    json_decref(record);
-    return status;
+    row.environment = environment.name = side_names[side];
+    const km_run_record kept = {.format_version = run->record.format_version,
+                                .started = run->record.started,
+                                .complete = run->record.complete,
+                                .kmeter = run->record.kmeter,
+                                .machine = run->record.machine,
+                                .environments = {&environment, 1},
+                                .workloads = run->record.workloads,
+                                .control = run->record.control};
+    km_run expected = {.extra_columns = run->extra_columns, .rows = {&row, 1}};
+    KM_TRY(km_from_json(
+        arena, &km_run_record_schema, KM_RECORD_FILE,
+        km_to_json(arena, &km_run_record_schema, &kept, (km_json_style){.filter = km_scrub_text}),
+        &expected.record, error));
+    KM_EACH(column, km_row_columns)
+        if (column->type == KM_TEXT_CELL)
+            (void)km_row_set(&row, column, km_scrub_text(arena, km_row_text(&row, column)));
+    return km_run_write(&expected, km_path(arena, repro->folder, side_names[side]), error);
 }
 
 static km_status write_folder(km_repro *repro, km_error *error)
 {
-    size_t index = 0;
-    const json_t *device = km_device_record(repro->sides[0], repro->rows[0], &index);
+    const km_row *old = repro->rows[0];
+    const km_device_record *device = km_find_device(
+        km_find_plugin(repro->sides[0].environment, old->plugin), old->device_id, old->device);
+    km_node *environments = km_new_map(repro->arena);
     KM_TRY(km_run_check_new(repro->folder, error));
     KM_TRY(add_input(repro, error));
     if (device)
-        km_json_set_text(repro->config, "devices", km_json_get(device, "kind"));
+        km_node_set_text(repro->arena, repro->config, "devices", device->kind);
     for (int side = 0; side < 2; side++) {
-        KM_TRY(add_environment(repro, side, error));
+        KM_TRY(add_environment(repro, side, environments, error));
         KM_TRY(add_expected(repro, side, error));
     }
     repro->switches |= repro->builds >= 2;
-    if (!repro->switches)
-        json_object_del(json_object_get(repro->config, "environments"), "old");
+    km_node_set(repro->arena, repro->config, "environments",
+                repro->switches ? environments
+                                : km_node_without(repro->arena, environments, "old"));
     KM_TRY(write_file(repro, "case.yaml", km_write_repro_config, repro, error));
     KM_TRY(write_file(repro, "README.md", km_write_repro_readme, repro, error));
     KM_TRY(write_file(repro, "run.sh", km_write_repro_script, repro, error));
@@ -212,8 +219,6 @@ km_status km_write_repro(km_comparison *comparison, const char *folder, bool *wr
                       pair,
                       {level->old, level->new},
                       {pair->old, pair->new},
-                      km_case_recipe(level->new.run, pair->new)};
-    const km_status status = write_folder(&repro, error);
-    json_decref(repro.config);
-    return status;
+                      km_case_recipe(&comparison->arena, level->new.run, pair->new)};
+    return write_folder(&repro, error);
 }

@@ -15,7 +15,7 @@ typedef struct km_repro {
     const km_pair *pair;
     km_side sides[2];
     const km_row *rows[2];
-    json_t *config;
+    km_node *config;
     bool switches;      /* the config can set up both environments */
     int builds;         /* of a plugin that differs, which are in the folder */
     km_strings caveats; /* for the README */

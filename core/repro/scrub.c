@@ -54,25 +54,6 @@ const char *km_scrub_text(km_arena *arena, const char *text)
     return scrubbed;
 }
 
-json_t *km_scrub_json(const json_t *json)
-{
-    km_arena arena = {0};
-    const char *key = NULL;
-    const json_t *value = NULL;
-    json_t *copy = json_is_object(json)  ? json_object()
-                   : json_is_array(json) ? json_array()
-                   : json_is_string(json)
-                       ? km_json_text(km_scrub_text(&arena, json_string_value(json)))
-                   : json ? json_deep_copy(json)
-                          : json_null();
-    json_object_foreach((json_t *)json, key, value)
-        km_json_set(copy, km_scrub_text(&arena, key), km_scrub_json(value));
-    for (size_t i = 0; i < json_array_size(json); i++)
-        json_array_append_new(copy, km_scrub_json(json_array_get(json, i)));
-    km_arena_free(&arena);
-    return copy;
-}
-
 bool km_mentions_home(km_mapping file)
 {
     km_arena arena = {0};

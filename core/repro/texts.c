@@ -2,6 +2,7 @@
 #include "repro/repro.h"
 
 #include "base/error.h"
+#include "base/json.h"
 #include "base/table.h"
 #include "base/text.h"
 #include "repro/scrub.h"
@@ -13,15 +14,12 @@ km_status km_write_repro_config(FILE *file, const void *content, km_error *error
 {
     (void)error;
     const km_repro *repro = content;
-    json_t *config = km_scrub_json(repro->config), *value = NULL;
-    const char *key = NULL;
+    const km_node *config = repro->config;
     (void)fputs("# The one case that README.md describes.\nname: repro\nrounds: 40\n", file);
-    json_object_foreach(config, key, value) {
-        (void)fprintf(file, "%s: ", key);
-        (void)json_dumpf(value, file, JSON_ENCODE_ANY);
-        (void)fputc('\n', file);
-    }
-    json_decref(config);
+    for (size_t i = 0; i < config->keys.count; i++)
+        (void)fprintf(file, "%s: %s\n", config->keys.items[i]->text,
+                      km_tree_to_json(repro->arena, config->items.items[i],
+                                      (km_json_style){.filter = km_scrub_text}));
     return KM_OK;
 }
 
@@ -83,7 +81,7 @@ km_status km_write_repro_readme(FILE *file, const void *content, km_error *error
     (void)fprintf(file,
                   "# %s %s on %s\n\nIn %s with %s caches, on %s, one iteration gave:\n\n- old: "
                   "%s\n- new: %s\n\n",
-                  as_prose(arena, km_row_kernel_label(arena, new)), finding,
+                  as_prose(arena, km_kernel_label(arena, &new->at)), finding,
                   as_prose(arena, new->input), as_prose(arena, new->precision),
                   as_prose(arena, new->cache), as_prose(arena, new->device),
                   outcome_text(arena, old), outcome_text(arena, new));

@@ -1,14 +1,16 @@
 /* A result folder while a runner fills it. */
 #include "results/journal.h"
 
-#include "base/clock.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "os/clock.h"
+#include "results/record_file.h"
+#include "results/row_file.h"
 
 #include <stdlib.h>
 
-enum { MOST_LOG_BYTES = 16 << 20, PAUSE_PER_FOLD = 100 };
+enum { MOST_LOG_BYTES = 16 << 20, PAUSE_PER_COMPACTION = 100 };
 static const double sync_pause_s = 2;
 
 km_status km_journal_open(km_journal *journal, const char *folder, km_error *error)
@@ -44,7 +46,7 @@ km_status km_journal_start(km_journal *journal, const km_run *run, km_error *err
 {
     KM_EACH(name, run->extra_columns)
         KM_APPEND(&journal->arena, journal->extra_columns, km_copy(&journal->arena, *name));
-    KM_TRY(km_run_write_record(run->record, journal->folder, error));
+    KM_TRY(km_record_write(&run->record, journal->folder, error));
     if (run->folder != journal->folder)
         KM_TRY(km_samples_gather(run, 1, journal->folder, error));
     KM_TRY(km_run_write_rows(run, journal->folder, error));
@@ -116,15 +118,15 @@ void km_journal_add_log(km_journal *journal, const char *heading, const char *pr
     km_arena_free(&arena);
 }
 
-km_status km_journal_save_record(km_journal *journal, const json_t *record, km_error *error)
+km_status km_journal_save_record(km_journal *journal, const km_run_record *record, km_error *error)
 {
-    return journal->folder ? km_run_write_record(record, journal->folder, error) : KM_OK;
+    return journal->folder ? km_record_write(record, journal->folder, error) : KM_OK;
 }
 
-km_status km_journal_fold(km_journal *journal, bool now, km_error *error)
+km_status km_journal_compact(km_journal *journal, bool now, km_error *error)
 {
     const double start_s = km_now_s();
-    if (!journal->pending.file || (!now && start_s < journal->next_fold_s))
+    if (!journal->pending.file || (!now && start_s < journal->next_compaction_s))
         return KM_OK;
     KM_TRY(km_appender_sync(&journal->samples, error));
     km_run run;
@@ -132,7 +134,7 @@ km_status km_journal_fold(km_journal *journal, bool now, km_error *error)
     if (status == KM_OK && (status = km_run_write_rows(&run, journal->folder, error)) == KM_OK)
         km_appender_close(&journal->pending);
     km_run_free(&run);
-    journal->next_fold_s = start_s + PAUSE_PER_FOLD * (km_now_s() - start_s);
+    journal->next_compaction_s = start_s + PAUSE_PER_COMPACTION * (km_now_s() - start_s);
     return status;
 }
 

@@ -11,7 +11,7 @@ typedef struct km_journal {
     km_lock lock;
     km_strings extra_columns;
     km_appender pending, samples, log;
-    double synced_s, next_fold_s;
+    double synced_s, next_compaction_s;
 } km_journal;
 
 /* Creates the folder if need be, and fails if another runner has it. */
@@ -28,8 +28,8 @@ km_status km_journal_add_row(km_journal *journal, const km_row *row, km_error *e
 /* Keeps what a worker printed, in worker.log. */
 void km_journal_add_log(km_journal *journal, const char *heading, const char *printed);
 
-km_status km_journal_save_record(km_journal *journal, const json_t *record, km_error *error);
+km_status km_journal_save_record(km_journal *journal, const km_run_record *record, km_error *error);
 /* Moves the pending rows into results.csv. Unless `now`, it waits until that is cheap beside the
  * time that has passed. */
-km_status km_journal_fold(km_journal *journal, bool now, km_error *error);
+km_status km_journal_compact(km_journal *journal, bool now, km_error *error);
 void km_journal_close(km_journal *journal);

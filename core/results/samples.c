@@ -4,6 +4,7 @@
 #include "base/append.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/index.h"
 #include "base/text.h"
 #include "results/csv.h"
 
@@ -29,9 +30,9 @@ void km_samples_write(FILE *file, const km_round_samples *round)
     km_arena_free(&arena);
 }
 
-struct sifting {
-    json_t *rounds; /* of each case that has a row */
-    char *start;    /* of the lines of the round at hand */
+struct filter {
+    km_lookup rounds; /* of each case that has a row */
+    char *start;      /* of the lines of the round at hand */
     size_t start_length;
     bool wanted;
     FILE *copy;          /* or NULL */
@@ -41,20 +42,17 @@ struct sifting {
 };
 
 /* A case that failed in a later round keeps its earlier ones. */
-static json_t *rounds_of(const km_run *run)
+static km_lookup rounds_of(km_arena *arena, const km_run *run)
 {
-    km_arena arena = {0};
-    json_t *rounds = json_object();
+    km_lookup rounds = {0};
     KM_EACH(row, run->rows)
-        json_object_set_new_nocheck(
-            rounds, km_case_key(&arena, row->case_id, km_printable(&arena, row->environment)),
-            json_integer(isfinite(row->rounds) ? (json_int_t)fmin(row->rounds, INT32_MAX)
-                                               : INT32_MAX));
-    km_arena_free(&arena);
+        km_lookup_set(arena, &rounds,
+                      km_case_key(arena, row->case_id, km_printable(arena, row->environment)),
+                      (size_t)fmax(fmin(row->rounds, INT32_MAX), 0));
     return rounds;
 }
 
-static void start_round(struct sifting *sifting, const char *line, size_t length)
+static void start_round(struct filter *filter, const char *line, size_t length)
 {
     km_arena arena = {0};
     char *copy = km_copy_n(&arena, line, length);
@@ -63,32 +61,32 @@ static void start_round(struct sifting *sifting, const char *line, size_t length
     const bool whole = km_csv_read_record(&(km_csv_reader){copy, copy + length, ','}, cells, CELLS,
                                           &count, &(km_error){0}) == KM_OK &&
                        count == CELLS;
-    sifting->wanted =
-        whole && strtod(cells[ROUND], NULL) <=
-                     km_json_number(sifting->rounds,
-                                    km_case_key(&arena, cells[CASE_ID], cells[ENVIRONMENT]), -1);
-    sifting->start_length = whole ? (size_t)(cells[ROUND + 1] - copy) : 0;
-    sifting->start = memcpy(km_realloc(sifting->start, length), line, length);
+    const size_t rounds = whole ? km_lookup_get(&filter->rounds, km_case_key(&arena, cells[CASE_ID],
+                                                                             cells[ENVIRONMENT]))
+                                : KM_ABSENT;
+    filter->wanted = rounds != KM_ABSENT && strtod(cells[ROUND], NULL) <= (double)rounds;
+    filter->start_length = whole ? (size_t)(cells[ROUND + 1] - copy) : 0;
+    filter->start = memcpy(km_realloc(filter->start, length), line, length);
     km_arena_free(&arena);
 }
 
-static void sift_lines(struct sifting *sifting, FILE *file)
+static void filter_lines(struct filter *filter, FILE *file)
 {
     char *line = NULL;
     size_t room = 0;
-    ssize_t length = getline(&line, &room, file);
+    ptrdiff_t length = getline(&line, &room, file);
     bool dropped = false;
-    sifting->kept_bytes = (uint64_t)KM_MAX(length, 0);
+    filter->kept_bytes = (uint64_t)KM_MAX(length, 0);
     while ((length = getline(&line, &room, file)) > 0 && line[length - 1] == '\n') {
-        if (!sifting->start_length || strncmp(line, sifting->start, sifting->start_length) != 0)
-            start_round(sifting, line, (size_t)length);
-        dropped |= !sifting->wanted;
-        if (!sifting->wanted)
+        if (!filter->start_length || strncmp(line, filter->start, filter->start_length) != 0)
+            start_round(filter, line, (size_t)length);
+        dropped |= !filter->wanted;
+        if (!filter->wanted)
             continue;
-        sifting->has_gap |= dropped;
-        sifting->kept_bytes += (uint64_t)length;
-        if (sifting->copy)
-            (void)fwrite_unlocked(line, 1, (size_t)length, sifting->copy);
+        filter->has_gap |= dropped;
+        filter->kept_bytes += (uint64_t)length;
+        if (filter->copy)
+            (void)fwrite_unlocked(line, 1, (size_t)length, filter->copy);
     }
     free(line);
 }
@@ -102,21 +100,23 @@ static void copy_lines(FILE *from, FILE *to)
 }
 
 /* A run may have been stripped of its samples. */
-static km_status sift(struct sifting *sifting, const km_run *run, const char *path, km_error *error)
+static km_status filter_file(struct filter *filter, const km_run *run, const char *path,
+                             km_error *error)
 {
+    km_arena arena = {0};
     FILE *file = fopen(path, "re");
     if (!file)
         return km_exists(path) ? KM_FAIL_ERRNO(error, "read", path) : KM_OK;
-    if (sifting->copy && km_run_is_complete(run) && !run->thinned && !sifting->own) {
-        copy_lines(file, sifting->copy);
+    if (filter->copy && run->record.complete && !run->filtered && !filter->own) {
+        copy_lines(file, filter->copy);
     } else {
-        sifting->rounds = rounds_of(run);
-        sift_lines(sifting, file);
+        filter->rounds = rounds_of(&arena, run);
+        filter_lines(filter, file);
     }
     const km_status status = ferror(file) ? KM_FAIL_ERRNO(error, "read", path) : KM_OK;
     (void)fclose(file);
-    json_decref(sifting->rounds);
-    free(sifting->start);
+    km_arena_free(&arena);
+    free(filter->start);
     return status;
 }
 
@@ -127,14 +127,15 @@ struct sources {
     const char *folder;
 };
 
-static km_status write_sifted(FILE *file, const void *content, km_error *error)
+static km_status write_filtered(FILE *file, const void *content, km_error *error)
 {
     const struct sources *sources = content;
     (void)fputs(header, file);
     for (const km_run *run = sources->runs; run < sources->runs + sources->count; run++)
         if (run->folder)
-            KM_TRY(sift(&(struct sifting){.copy = file, .own = run->folder == sources->folder}, run,
-                        km_path(sources->arena, run->folder, KM_SAMPLES_FILE), error));
+            KM_TRY(
+                filter_file(&(struct filter){.copy = file, .own = run->folder == sources->folder},
+                            run, km_path(sources->arena, run->folder, KM_SAMPLES_FILE), error));
     return KM_OK;
 }
 
@@ -143,7 +144,7 @@ km_status km_samples_gather(const km_run *runs, size_t count, const char *folder
 {
     km_arena arena = {0};
     const km_status status = (runs->folder == folder ? km_file_commit : km_file_replace)(
-        km_path(&arena, folder, KM_SAMPLES_FILE), write_sifted,
+        km_path(&arena, folder, KM_SAMPLES_FILE), write_filtered,
         &(struct sources){&arena, runs, count, folder}, error);
     km_arena_free(&arena);
     return status;
@@ -153,12 +154,12 @@ km_status km_samples_tidy(const km_run *run, km_error *error)
 {
     km_arena arena = {0};
     const char *path = km_path(&arena, run->folder, KM_SAMPLES_FILE);
-    struct sifting sifting = {0};
-    km_status status = sift(&sifting, run, path, error);
+    struct filter filter = {0};
+    km_status status = filter_file(&filter, run, path, error);
     if (status == KM_OK)
-        status = sifting.has_gap || !sifting.kept_bytes
+        status = filter.has_gap || !filter.kept_bytes
                      ? km_samples_gather(run, 1, run->folder, error)
-                     : km_truncate(path, sifting.kept_bytes, error);
+                     : km_truncate(path, filter.kept_bytes, error);
     km_arena_free(&arena);
     return status;
 }

@@ -2,6 +2,8 @@
 #include "results/where.h"
 
 #include "base/error.h"
+#include "base/glob.h"
+#include "base/index.h"
 #include "base/number.h"
 #include "base/text.h"
 
@@ -90,13 +92,14 @@ static bool all_hold(condition_list conditions, const char *only, const km_run *
     return true;
 }
 
-static km_status select_rows(km_arena *arena, json_t *cases, km_run *runs, size_t count,
-                             km_strings texts, km_error *error)
+static km_status select_rows(km_arena *arena, km_run *runs, size_t count, km_strings texts,
+                             km_error *error)
 {
+    km_index cases = {0};
     km_strings names = {0};
     condition_list conditions = {0};
-    for (size_t i = 0; i < km_row_column_count; i++)
-        KM_APPEND(arena, names, km_row_columns[i].name);
+    KM_EACH(column, km_row_columns)
+        KM_APPEND(arena, names, column->name);
     for (const km_run *run = runs; run < runs + count; run++)
         KM_EACH(name, run->extra_columns)
             km_add_once(arena, &names, *name);
@@ -106,15 +109,15 @@ static km_status select_rows(km_arena *arena, json_t *cases, km_run *runs, size_
     for (const km_run *run = runs; run < runs + count; run++)
         KM_EACH(row, run->rows)
             if (all_hold(conditions, NULL, run, row))
-                (void)km_json_mark(cases, row->case_id);
+                (void)km_index_add(arena, &cases, row->case_id);
     for (km_run *run = runs; run < runs + count; run++) {
         bool *kept = KM_NEW(arena, bool, run->rows.count);
         KM_EACH(row, run->rows)
-            kept[row - run->rows.items] = json_object_get(cases, row->case_id) &&
-                                          all_hold(conditions, "environment", run, row);
+            kept[row - run->rows.items] =
+                km_index_has(&cases, row->case_id) && all_hold(conditions, "environment", run, row);
         km_run_keep(run, kept);
     }
-    return json_object_size(cases)
+    return cases.keys.count
                ? KM_OK
                : KM_FAIL(error, KM_ERROR, "no case has %s", km_join(arena, texts, " and "));
 }
@@ -122,10 +125,10 @@ static km_status select_rows(km_arena *arena, json_t *cases, km_run *runs, size_
 km_status km_select_rows(km_run *runs, size_t count, km_strings conditions, km_error *error)
 {
     km_arena arena = {0};
-    json_t *cases = json_object();
+
     const km_status status =
-        conditions.count ? select_rows(&arena, cases, runs, count, conditions, error) : KM_OK;
-    json_decref(cases);
+        conditions.count ? select_rows(&arena, runs, count, conditions, error) : KM_OK;
+
     km_arena_free(&arena);
     return status;
 }

@@ -1,7 +1,7 @@
 /* Selects rows by conditions such as nnz>1e5 and kernel=cusparse_*. */
 #pragma once
 
-#include "results/run.h"
+#include "results/folder.h"
 
 /* Keeps the cases that meet all conditions in any of the runs, so that none loses its partner. Only
  * a condition on `environment` selects among a case's rows. Fails if no case is left. */

@@ -1,9 +1,9 @@
 /* Fetches an input from its collection, and tells the observer how that goes. */
-#include "runner/campaign.h"
+#include "runner/fetch.h"
 
 #include "base/number.h"
 #include "base/text.h"
-#include "workloads/collection.h"
+#include "workloads/workloads.h"
 
 struct watching {
     km_arena arena;
@@ -35,7 +35,7 @@ static void advance(void *context, double bytes, double total_bytes)
 
 km_status km_fetch_input(const km_planned_input *input, km_observer observer, km_error *error)
 {
-    struct watching watching = {.observer = observer, .name = input->name};
+    struct watching watching = {.observer = observer, .name = input->at.input};
     const km_status status =
         input->member
             ? km_collection_of(input->workload)

@@ -1,15 +1,7 @@
-/* Each device's bandwidth and arithmetic peak, and a case's share of them. */
+/* Measures each device's bandwidth and arithmetic peak, for the roofline. */
 #pragma once
 
-#include "runner/campaign.h"
+#include "runner/runner.h"
 
-/* Measures what run.json's `limits` lack for the planned cases, with the workloads that calibrate.
- */
-void km_find_limits(km_campaign *campaign);
-
-/* NaN for what is not known. */
-typedef struct km_limits {
-    double gbytes_s, gflops, cache_bytes;
-} km_limits;
-
-km_limits km_limits_for(const km_campaign *campaign, const km_target *target);
+/* Adds what the record's `limits` lack for the planned cases, with the workloads that calibrate. */
+void km_measure_limits(const km_runner *runner);

@@ -1,187 +1,180 @@
 /* Has a worker prepare an input, and opens the cases on it. */
-#include "runner/batch.h"
+#include "runner/prepare.h"
 
-#include "base/error.h"
 #include "base/file.h"
 #include "base/mapping.h"
 #include "base/text.h"
-#include "runner/link.h"
-#include "runner/record.h"
+#include "runner/fetch.h"
+#include "runner/rows.h"
+#include "runner/worker_handle.h"
 
 #include <math.h>
 
-json_t *km_input_request(const km_campaign *campaign, const char *job,
-                         const km_planned_input *input, size_t environment)
+km_request km_input_request(const km_plan *plan, km_job_kind job, const km_planned_input *input,
+                            size_t environment)
 {
     const km_known_plugin *provider =
-        km_provider_of(&campaign->catalogs[environment], input->workload->name);
-    return json_pack("{ssssso}", "job", job, "workload", input->workload->name, "provider",
-                     km_json_path(provider ? provider->path : ""));
+        km_provider_of(plan->catalogs[environment], input->at.workload);
+    return (km_request){job, .workload = input->at.workload,
+                        .provider = provider ? provider->record.path : ""};
 }
 
-static km_status ask_worker(km_input_batch *batch, km_prepared *prepared, bool may_retry,
-                            km_error *error)
+static void close_store(km_open_input *input)
 {
-    const km_planned_input *input = prepared->input;
-    const size_t environment = input->targets.items[0]->environment;
-    km_strings precisions = {0};
+    km_os_close(input->store);
+    input->store = KM_NO_HANDLE;
+}
+
+static km_status ask_worker(const km_runner *runner, km_arena *arena, km_open_input *input,
+                            bool *killed, km_error *error)
+{
+    const km_planned_input *planned = input->planned;
+    const size_t environment = planned->targets.items[0]->environment;
+    km_prepare_request wanted = {
+        planned->path, planned->generator, km_settings_to_texts(arena, planned->keys),
+        km_settings_to_texts(arena, planned->parameters), planned->at.values};
+    km_request request = km_input_request(runner->plan, KM_PREPARE_JOB, planned, environment);
     double timeout_s = 60;
-    KM_EACH(target, input->targets) {
-        km_add_once(&batch->arena, &precisions, (*target)->precision);
-        timeout_s = fmax(timeout_s, 30 * (*target)->effort.timeout_s);
+    request.prepare = &wanted;
+    KM_EACH(target, planned->targets) {
+        km_add_once(arena, &wanted.precisions, (*target)->at.precision);
+        timeout_s = fmax(timeout_s, 30 * (*target)->sampling.timeout_s);
     }
-    KM_TRY(km_fetch_input(input, batch->campaign->observer, error));
-    km_campaign_note(batch->campaign, km_scratch_open(&prepared->store, error), error);
-    if (prepared->store < 0)
+    km_stop_on_write_error(runner->recorder, km_scratch_open(&input->store, error), error);
+    if (input->store == KM_NO_HANDLE)
         return KM_ERROR;
-    json_t *request = km_input_request(batch->campaign, "prepare", input, environment);
-    km_json_set(request, "path", km_json_path(input->path));
-    km_json_set_text(request, "generator", input->generator);
-    km_json_set(request, "keys", km_settings_dump(input->keys));
-    km_json_set_text(request, "values", input->values);
-    km_json_set(request, "precisions", km_json_strings(precisions));
-    km_link link = {.environment = &batch->campaign->config.environments.items[environment],
-                    .store = prepared->store};
+
+    km_worker_handle worker = {&runner->plan->config->environments.items[environment],
+                               input->store};
+    km_reply reply;
     const km_status status =
-        km_link_ask(&link, request, timeout_s + (double)km_file_bytes(input->path) / 1e6,
-                    "while preparing the input", error);
-    prepared->reply = json_incref(link.reply);
-    km_journal_add_log(&batch->campaign->journal, input->name, link.printed);
-    km_link_end(&link);
-    if (!may_retry || !km_link_may_retry(&link))
-        return status;
-    km_scratch_close(prepared->store);
-    prepared->store = -1;
-    return ask_worker(batch, prepared, false, error);
+        km_worker_ask(&worker, arena, &request,
+                      timeout_s + (double)km_file_bytes(planned->path) / 1e6, &reply, error);
+    if (reply.prepared)
+        input->prepared = *reply.prepared;
+    km_journal_add_log(&runner->recorder->journal, planned->at.input, worker.printed);
+    km_worker_end(&worker);
+    *killed = km_worker_was_killed(&worker);
+    if (status != KM_OK)
+        close_store(input);
+    return status;
+}
+
+static km_status prepare(const km_runner *runner, km_arena *arena, km_open_input *input,
+                         km_error *error)
+{
+    bool killed = false;
+    KM_TRY(km_fetch_input(input->planned, runner->notifier->observer, error));
+    const km_status status = ask_worker(runner, arena, input, &killed, error);
+    return killed ? ask_worker(runner, arena, input, &killed, error) : status;
 }
 
 /* An input that has never been read has only its name to go by. */
-static const char *identity_of(km_input_batch *batch, const km_prepared *prepared)
+static const char *identity_of(const km_runner *runner, km_arena *arena, const km_open_input *input)
 {
-    const char *hash = km_json_get(prepared->reply, "identity"),
-               *known = km_known_identity(batch->campaign, &batch->arena, prepared->input);
-    if (*hash && *prepared->input->path)
+    const char *hash = km_or_empty(input->prepared.identity),
+               *known = km_known_identity(&runner->recorder->inputs, input->planned);
+    if (*hash && *input->planned->path)
         return hash;
-    return known ? km_copy(&batch->arena, known)
-                 : km_format(&batch->arena, KM_UNREAD "%s", prepared->input->name);
+    return known ? known : km_format(arena, KM_UNREAD "%s", input->planned->at.input);
 }
 
 /* The targets that no earlier input with the same content has had. */
-static km_targets fresh_targets(km_input_batch *batch, const km_planned_input *input,
-                                const char *identity)
+static km_targets new_targets(km_preparer *preparer, km_arena *arena,
+                              const km_planned_input *planned, const char *identity)
 {
-    km_campaign *campaign = batch->campaign;
-    const char *key =
-        km_format(&batch->arena, "%s\n%s\n%s", input->workload->name, input->values, identity);
-    if (!json_object_get(campaign->contents, key))
-        json_object_set_new_nocheck(campaign->contents, key, json_array());
-    json_t *twins = json_object_get(campaign->contents, key);
-    km_targets targets = input->targets;
-    for (size_t i = 0; i < json_array_size(twins); i++) {
-        const km_planned_input *twin =
-            &campaign->plan.inputs.items[json_integer_value(json_array_get(twins, i))];
-        km_targets rest = {0};
-        KM_EACH(target, targets)
-            if (!km_has_target(twin->targets, *target))
-                KM_APPEND(&batch->arena, rest, *target);
-            else if ((*target)->status == KM_OK)
-                campaign->progress.expected -= km_least_rounds(*target);
-        if (rest.count < targets.count)
-            km_campaign_notice(campaign,
-                               km_format(&batch->arena,
-                                         "%s has the same content as %s, and is measured once",
-                                         input->name, twin->name));
-        targets = rest;
+    km_notifier *notifier = preparer->runner->notifier;
+    const size_t number = km_index_number(&preparer->arena, &preparer->contents,
+                                          km_content_key(arena, planned, identity));
+    if (number == preparer->measured.count) {
+        KM_APPEND(&preparer->arena, preparer->measured, planned->targets);
+        KM_APPEND(&preparer->arena, preparer->first_names, planned->at.input);
+        return planned->targets;
     }
-    json_array_append_new(twins, json_integer(input - campaign->plan.inputs.items));
-    return targets;
+    km_targets *measured = &preparer->measured.items[number], all = {0}, fresh = {0};
+    KM_EACH(target, *measured)
+        KM_APPEND(&preparer->arena, all, *target);
+    KM_EACH(target, planned->targets)
+        if (!km_has_target(*measured, *target)) {
+            KM_APPEND(arena, fresh, *target);
+            KM_APPEND(&preparer->arena, all, *target);
+        } else if ((*target)->status == KM_OK) {
+            notifier->progress.expected -= km_least_rounds(*target);
+        }
+    *measured = all;
+    if (fresh.count < planned->targets.count)
+        km_notify(notifier, "%s has the same content as %s, and is measured once",
+                  planned->at.input, preparer->first_names.items[number]);
+    return fresh;
 }
 
-const char *km_target_key(const km_campaign *campaign, km_arena *arena, const char *id,
-                          const km_target *target)
+/* Restores the rounds that an earlier run has of the case. Returns false if the case is finished,
+ * or if it cannot run now: a failure of today must not replace those rounds. */
+static bool resume_case(const km_runner *runner, km_arena *arena, km_case_state *state)
 {
-    return km_case_key(arena, id, campaign->config.environments.items[target->environment].name);
+    const km_resume_state *earlier = runner->earlier;
+    const char *key = km_case_key(arena, state->id, state->target->at.environment);
+    const size_t place = km_lookup_get(&earlier->unfinished, key);
+    if (place == KM_ABSENT)
+        return !km_index_has(&earlier->finished, key);
+    if (state->status == KM_OK)
+        km_case_restore(arena, state, &earlier->run.rows.items[place]);
+    runner->recorder->has_gaps |= state->status != KM_OK;
+    return state->status == KM_OK;
 }
 
-/* Takes up what an earlier run has of the case. Returns false if nothing is left to do, or if its
- * rounds must not give way to the failure at hand. */
-static bool take_up(km_input_batch *batch, km_case_state *state)
+/* `status` and `reason` are those of the preparation. */
+static void open_cases(km_preparer *preparer, km_arena *arena, km_open_input *input,
+                       const char *identity, km_status status, const char *reason)
 {
-    km_campaign *campaign = batch->campaign;
-    const char *key = km_target_key(campaign, &batch->arena, state->id, state->target);
-    const double index = km_json_number(campaign->earlier.unfinished, key, -1);
-    const bool blocked = index >= 0 && state->status != KM_OK;
-    campaign->has_gaps |= blocked;
-    if (blocked || json_object_get(campaign->earlier.finished, key))
-        return false;
-    if (index >= 0)
-        km_case_restore(&batch->arena, state, &campaign->earlier.rows.items[(size_t)index]);
-    return true;
-}
-
-static void open_cases(km_input_batch *batch, km_prepared *prepared, const char *identity,
-                       km_status status, const char *reason)
-{
-    km_arena *arena = &batch->arena;
-    const km_targets targets = fresh_targets(batch, prepared->input, identity);
-    bool *needs = KM_NEW(arena, bool, targets.count);
-    json_t *numbers = json_object();
+    const km_targets targets = new_targets(preparer, arena, input->planned, identity);
     KM_EACH(listed, targets) {
         const km_target *target = *listed;
         km_case_state state = {.target = target,
-                               .prepared = prepared,
-                               .id = km_case_id(arena, prepared->input, identity, target),
+                               .input = input,
+                               .id = km_case_id(arena, input->planned, identity, target),
                                .status = status != KM_OK ? status : target->status,
                                .reason = status != KM_OK ? reason : target->reason,
-                               .energy_j = NAN,
                                .detail = ""};
-        state.needs_more = &needs[km_number_of(numbers, state.id)];
-        const bool open = take_up(batch, &state);
+        const bool open = resume_case(preparer->runner, arena, &state);
+        const double spared = open && status == KM_OK ? (double)state.times_us.count : INFINITY;
         if (open)
-            KM_APPEND(arena, prepared->cases, state);
+            KM_APPEND(arena, input->cases, state);
         if (target->status == KM_OK)
-            batch->campaign->progress.expected -=
-                open && status == KM_OK
-                    ? fmin((double)state.times_us.count, km_least_rounds(target))
-                    : km_least_rounds(target);
+            preparer->runner->notifier->progress.expected -= fmin(spared, km_least_rounds(target));
     }
-    json_decref(numbers);
 }
 
-/* A warning without a flag is not about this input. */
-static void tell_warnings(km_input_batch *batch, const km_prepared *prepared)
+/* A warning without a flag is not about this input, so a campaign shows it once. */
+static void tell_warnings(km_notifier *notifier, km_arena *arena, const km_open_input *input)
 {
-    const char *flag = NULL;
-    const json_t *warning = NULL;
-    json_object_foreach(json_object_get(prepared->reply, "warnings"), flag, warning) {
+    KM_EACH(warning, input->prepared.warnings) {
         const char *sentence =
-            km_format(&batch->arena, "%s: %s", prepared->input->name, json_string_value(warning));
-        km_campaign_notice_once(batch->campaign, *flag ? sentence : json_string_value(warning),
-                                sentence);
+            km_format(arena, "%s: %s", input->planned->at.input, warning->sentence);
+        km_notify_once(notifier, *warning->flag ? sentence : warning->sentence, sentence);
     }
 }
 
-bool km_batch_add(km_input_batch *batch, const km_planned_input *input)
+km_open_input *km_prepare_input(km_preparer *preparer, km_arena *arena,
+                                const km_planned_input *planned, bool may_wait)
 {
+    const km_runner *runner = preparer->runner;
     km_error error = KM_NO_ERROR;
-    km_prepared *prepared = KM_NEW(&batch->arena, km_prepared, 1);
-    *prepared = (km_prepared){.input = input, .store = -1};
-    KM_APPEND(&batch->arena, batch->inputs, prepared);
-    km_campaign_show(batch->campaign, 0, input->name, "");
-    const km_status status = ask_worker(batch, prepared, true, &error);
-    if (status != KM_OK) {
-        km_scratch_close(prepared->store);
-        prepared->store = -1;
+    km_open_input *input = KM_NEW(arena, km_open_input, 1);
+    *input = (km_open_input){planned, KM_NO_HANDLE};
+    km_show_progress(runner->notifier, 0, planned->at.input, "");
+    const km_status status = prepare(runner, arena, input, &error);
+    if (km_must_stop(runner->recorder) || (input->prepared.out_of_space && may_wait)) {
+        close_store(input);
+        return NULL;
     }
-    const bool no_space =
-        json_object_get(json_object_get(prepared->reply, "warnings"), KM_NO_SPACE) != NULL;
-    if (km_campaign_stops(batch->campaign) || (no_space && batch->store_bytes > 0))
-        return false;
-    batch->campaign->has_gaps |= no_space;
-    const char *identity = identity_of(batch, prepared);
-    tell_warnings(batch, prepared);
-    batch->store_bytes += status == KM_OK ? km_json_number(prepared->reply, "bytes", 0) : 0;
-    km_record_input(batch->campaign, input, identity);
-    open_cases(batch, prepared, identity, status, km_copy(&batch->arena, error.message));
-    return true;
+    const char *identity = identity_of(runner, arena, input);
+    runner->recorder->has_gaps |= input->prepared.out_of_space;
+    tell_warnings(runner->notifier, arena, input);
+    if (km_log_input(&runner->recorder->inputs, planned, identity))
+        km_notify(runner->notifier,
+                  "%s has changed, so it is measured anew; its earlier rows stay, under other ids",
+                  planned->at.input);
+    open_cases(preparer, arena, input, identity, status, km_copy(arena, error.message));
+    return input;
 }

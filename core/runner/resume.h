@@ -1,13 +1,22 @@
 /* Starts a campaign's folder: afresh, where an earlier run stopped, or from another run's rows. */
 #pragma once
 
-#include "runner/campaign.h"
+#include "runner/observer.h"
+#include "runner/options.h"
+#include "runner/recorder.h"
+#include "runner/resume_state.h"
 
-/* Also takes what is already measured out of the plan. */
-km_status km_campaign_open_folder(km_campaign *campaign, const char *folder, km_error *error);
+/* Starts zeroed, but for the first five. The caller frees earlier.run, after the recorder. */
+typedef struct km_resumer {
+    km_arena *arena; /* the plan's */
+    const km_run_options *options;
+    km_plan *plan;
+    km_notifier *notifier;
+    km_recorder *recorder;
+    km_resume_state earlier;
+} km_resumer;
 
-/* Fails, with a notice for each difference, unless `earlier` had the same hardware and software.
- * Another machine of the same kind will do. */
-km_status km_check_same_setting(km_campaign *campaign, const km_run *earlier, km_error *error);
-/* Whether the manner's globs, if it has any, name the kernel. */
-bool km_is_to_be_measured(const km_manner *manner, const char *plugin, const char *kernel);
+/* Locks the folder, reads any earlier run, and takes what is measured out of the plan. */
+km_status km_open_folder(km_resumer *resumer, const char *folder, km_error *error);
+/* Then writes the record and the rows that stay. */
+km_status km_start_folder(km_resumer *resumer, km_error *error);

@@ -1,11 +1,9 @@
-/* Turns what a batch has measured into rows, and an unfinished row back into a case. */
-#include "runner/batch.h"
+/* Turns a case into its row, and an unfinished row back into a case. */
+#include "runner/rows.h"
 
-#include "base/error.h"
-#include "base/mapping.h"
 #include "base/text.h"
-#include "runner/limits.h"
-#include "runner/record.h"
+#include "meters/meters.h"
+#include "runner/scheduler.h"
 #include "stats/estimate.h"
 
 #include <math.h>
@@ -19,14 +17,14 @@ static double centre(km_numbers rounds)
 }
 
 /* The share is the time that the scarcer resource needs, over the time taken. */
-static void fill_roofline(km_arena *arena, km_limits limits, const km_case_state *state,
-                          km_row *row, km_strings *flags)
+static void fill_roofline(km_arena *arena, const km_limits_record *limits,
+                          const km_case_state *state, km_row *row, km_strings *flags)
 {
-    const double memory_share = row->gbytes_s / limits.gbytes_s;
-    row->roofline = fmax(memory_share, row->gflops / limits.gflops);
+    const double memory_share = row->gbytes_s / km_peak_gbytes_s(limits);
+    row->roofline = fmax(memory_share, row->gflops / km_peak_gflops(limits, row->precision));
     if (row->roofline != memory_share || !(memory_share > 0) || !state->working_bytes)
         return;
-    if (km_equal(row->cache, "warm") && state->working_bytes <= limits.cache_bytes)
+    if (km_equal(row->cache, "warm") && state->working_bytes <= limits->cache_bytes)
         km_add_once(arena, flags, "in_cache");
     else if (memory_share > 1 && state->working_bytes < state->bytes)
         km_add_once(arena, flags, "compact");
@@ -47,7 +45,8 @@ static void fill_figures(km_arena *arena, const km_case_state *state, km_row *ro
     row->memory_bytes = state->memory_bytes;
     row->gflops = state->flops / row->time_us / 1e3;
     row->gbytes_s = state->bytes / row->time_us / 1e3;
-    row->energy_j = state->energy_j;
+    KM_EACH(reading, state->readings)
+        km_row_set_number(row, km_row_column_named(reading->column), reading->value);
     row->round_times_us = km_numbers_text(arena, state->times_us);
     row->round_setup_ms = km_numbers_text(arena, state->setups_ms);
     if (half_width > noisy_half_width)
@@ -70,7 +69,10 @@ void km_case_restore(km_arena *arena, km_case_state *state, const km_row *row)
     state->memory_bytes = row->memory_bytes;
     state->flops = 1e3 * row->gflops * row->time_us;
     state->bytes = 1e3 * row->gbytes_s * row->time_us;
-    state->energy_j = row->energy_j;
+    KM_EACH_LISTED(meter, km_meters)
+        KM_EACH_LISTED(column, (*meter)->columns)
+            km_set_reading(arena, &state->readings, *column,
+                           km_row_number(row, km_row_column_named(*column)));
     state->detail = row->detail;
     state->tuned = state->setups_ms.count == 1 && *row->detail;
     KM_EACH(flag, flags)
@@ -78,36 +80,32 @@ void km_case_restore(km_arena *arena, km_case_state *state, const km_row *row)
             km_add_once(arena, &state->flags, *flag);
 }
 
-static const char *extra_cell(km_arena *arena, const km_prepared *prepared, const char *name,
+static const char *extra_cell(km_arena *arena, const km_open_input *input, const char *name,
                               double time_us)
 {
     double value = NAN;
-    KM_EACH_LISTED(column, prepared->input->workload->columns)
+    KM_EACH_LISTED(column, input->planned->workload->columns)
         if (km_equal((*column)->name, name))
-            value = km_json_number(json_object_get(prepared->reply, "columns"), name, NAN) /
+            value = km_reading_of(input->prepared.columns, name) /
                     ((*column)->kind == KM_RATE ? 1e-6 * time_us : 1);
     return !isfinite(value) ? "" : km_format(arena, value == rint(value) ? "%.0f" : "%.9g", value);
 }
 
-static km_row row_of(km_arena *arena, const km_campaign *campaign, const km_case_state *state)
+bool km_has_outcome(const km_case_state *state)
 {
-    const km_planned_input *input = state->prepared->input;
+    return state->status != KM_OK || state->times_us.count;
+}
+
+km_row km_row_of_case(km_arena *arena, const km_case_state *state, const km_run_record *record,
+                      km_strings extra_columns)
+{
     const km_target *target = state->target;
     km_strings flags = {0};
     km_row row = km_row_empty();
+    km_axes_copy(&row.at, &target->at, KM_ALL_AXES);
+    km_axes_copy(&row.at, &state->input->planned->at, KM_PREPARED_AXES);
+    row.host = km_record_host(record);
     row.case_id = state->id;
-    row.workload = input->workload->name;
-    row.input = input->name;
-    row.values = input->values;
-    row.plugin = target->plugin->name;
-    row.kernel = target->kernel;
-    row.precision = target->precision;
-    row.cache = target->cache;
-    row.options = target->options;
-    row.environment = campaign->config.environments.items[target->environment].name;
-    row.host = km_record_host(campaign->record);
-    row.device = target->device.name;
-    row.device_id = target->device.id;
     row.status = state->status;
     row.reason = state->reason;
     row.detail = state->detail;
@@ -115,45 +113,18 @@ static km_row row_of(km_arena *arena, const km_campaign *campaign, const km_case
         KM_APPEND(arena, flags, *flag);
     if (state->status == KM_OK) {
         fill_figures(arena, state, &row, &flags);
-        fill_roofline(arena, km_limits_for(campaign, target), state, &row, &flags);
+        const km_limits_record *limits = km_find_limits(record, row.host, row.device_id);
+        if (limits && target->sampling.roofline)
+            fill_roofline(arena, limits, state, &row, &flags);
     }
     if (state->status == KM_OK || (state->status == KM_WRONG && state->error_ratio > 1))
         row.error_ratio = state->error_ratio;
-    const char *flag = NULL;
-    const json_t *warning = NULL;
-    json_object_foreach(json_object_get(state->prepared->reply, "warnings"), flag, warning)
-        if (*flag)
-            km_add_once(arena, &flags, flag);
+    KM_EACH(warning, state->input->prepared.warnings)
+        if (*warning->flag)
+            km_add_once(arena, &flags, warning->flag);
     row.flags = km_join(arena, flags, " ");
-    row.extras = KM_NEW(arena, const char *, campaign->extra_columns.count);
-    for (size_t i = 0; i < campaign->extra_columns.count; i++)
-        row.extras[i] =
-            extra_cell(arena, state->prepared, campaign->extra_columns.items[i], row.time_us);
+    row.extras = KM_NEW(arena, const char *, extra_columns.count);
+    for (size_t i = 0; i < extra_columns.count; i++)
+        row.extras[i] = extra_cell(arena, state->input, extra_columns.items[i], row.time_us);
     return row;
-}
-
-void km_case_save(km_campaign *campaign, const km_case_state *state, bool last)
-{
-    if (*campaign->fault.message || (state->status == KM_OK && !state->times_us.count))
-        return;
-    km_arena arena = {0};
-    km_error error = KM_NO_ERROR;
-    const km_row row = row_of(&arena, campaign, state);
-    km_campaign_note(campaign, km_journal_add_row(&campaign->journal, &row, &error), &error);
-    if (last && campaign->observer.row)
-        campaign->observer.row(campaign->observer.context, &row);
-    km_arena_free(&arena);
-}
-
-void km_batch_finish(km_input_batch *batch)
-{
-    KM_EACH(prepared, batch->inputs)
-        km_scratch_close((*prepared)->store);
-    KM_EACH(prepared, batch->inputs) {
-        km_weigh_needs(*prepared);
-        KM_EACH(state, (*prepared)->cases)
-            km_case_save(batch->campaign, state, true);
-        json_decref((*prepared)->reply);
-    }
-    km_arena_free(&batch->arena);
 }

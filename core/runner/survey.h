@@ -1,11 +1,11 @@
 /* Asks each plugin of an environment, in a worker of its own, what it has. */
 #pragma once
 
-#include "config/config.h"
+#include "config/experiment.h"
 #include "loader/catalog.h"
 
 /* Looks for the devices of the plugins that `config` wants, or of all if it is NULL. */
-void km_survey(km_arena *arena, const km_environment *environment, const km_config *config,
-               km_catalog *catalog, km_strings *notices);
+km_catalog km_survey(km_arena *arena, const km_environment *environment, const km_config *config,
+                     km_strings *notices);
 /* Loads one of the others and looks for its devices, unless that was done. */
 void km_survey_devices(km_arena *arena, const km_environment *environment, km_known_plugin *plugin);

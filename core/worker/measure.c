@@ -1,8 +1,11 @@
 /* Measures one round of a case: warm it up, time it, judge what it computed. */
-#include "worker/trial.h"
+#include "worker/measure.h"
 
-#include "base/clock.h"
+#include "base/text.h"
 #include "loader/plugin.h"
+#include "meters/meters.h"
+#include "os/clock.h"
+#include "worker/timing_checks.h"
 
 #include <math.h>
 
@@ -17,7 +20,8 @@ enum {
 static const double shortest_batch_s = 50e-6, stable_half_width = 0.01, probing_share = 0.7;
 
 /* Finds how many iterations make a batch, and runs until clocks and caches have settled. */
-static km_status warm_up(km_trial *trial, km_sampling sampling, km_batch *batch, km_error *error)
+static km_status warm_up(km_trial *trial, km_measure_request sampling, km_batch *batch,
+                         km_error *error)
 {
     const double wanted_s = fmax(sampling.min_time_s / BATCHES_IN_MIN_TIME, shortest_batch_s);
     const uint64_t most = trial->problem.trivial ? MOST_SAMPLES : MOST_ITERATIONS;
@@ -45,7 +49,7 @@ static void add_to_spread(struct spread *spread, double value)
     spread->squares += step * (value - spread->mean);
 }
 
-static bool is_done(const struct spread *spread, km_sampling sampling, double elapsed_s)
+static bool is_done(const struct spread *spread, km_measure_request sampling, double elapsed_s)
 {
     const double n = spread->count;
     if (n >= MOST_SAMPLES || (n >= LEAST_SAMPLES && elapsed_s >= sampling.max_time_s))
@@ -54,33 +58,43 @@ static bool is_done(const struct spread *spread, km_sampling sampling, double el
            2 * sqrt(spread->squares / (n * (n - 1))) <= stable_half_width * spread->mean;
 }
 
-static km_status sample_until_stable(km_trial *trial, km_sampling sampling, uint64_t iterations,
-                                     json_t *samples, km_error *error)
+static km_status take_sample(km_measurement *measurement, km_error *error)
 {
+    km_trial *trial = measurement->trial;
+    const bool cold = measurement->request.cold;
+    km_batch batch;
+    if (cold)
+        KM_TRY(km_plugin_status(trial->kernel->evict(trial->setup.state, error)));
+    KM_TRY(km_trial_run(trial, cold ? 1 : measurement->batch.iterations, &batch, error));
+    const double iterations = (double)batch.iterations,
+                 time_s = batch.device_s >= 0 ? batch.device_s : batch.wall_s;
+    KM_APPEND(measurement->arena, measurement->result.samples,
+              {iterations, 1e6 * time_s / iterations, 1e6 * batch.wall_s / iterations});
+    if (!cold && (!trial->shortest_batch_s || batch.wall_s < trial->shortest_batch_s))
+        trial->shortest_batch_s = batch.wall_s;
+    return KM_OK;
+}
+
+static km_status sample_until_stable(km_measurement *measurement, km_error *error)
+{
+    const km_samples *samples = &measurement->result.samples;
     struct spread spread = {0};
-    for (const double start_s = km_now_s(); !is_done(&spread, sampling, km_now_s() - start_s);) {
-        km_batch batch;
-        if (sampling.cold)
-            KM_TRY(km_plugin_status(trial->kernel->evict(trial->setup.state, error)));
-        KM_TRY(km_trial_run(trial, sampling.cold ? 1 : iterations, &batch, error));
-        const double to_us = 1e6 / (double)batch.iterations,
-                     time_us = to_us * (batch.device_s >= 0 ? batch.device_s : batch.wall_s);
-        json_array_append_new(samples, json_pack("[Iff]", (json_int_t)batch.iterations, time_us,
-                                                 to_us * batch.wall_s));
-        add_to_spread(&spread, time_us);
-        if (!sampling.cold && (spread.count == 1 || batch.wall_s < trial->shortest_batch_s))
-            trial->shortest_batch_s = batch.wall_s;
+    for (const double start_s = km_now_s();
+         !is_done(&spread, measurement->request, km_now_s() - start_s);) {
+        KM_TRY(take_sample(measurement, error));
+        add_to_spread(&spread, samples->items[samples->count - 1].time_us);
     }
     return KM_OK;
 }
 
 /* Our own checks must not make a slow kernel time out. */
-static km_status run_probes(km_trial *trial, double deadline_s, json_t *flags, km_error *error)
+static km_status run_probes(km_measurement *measurement, km_error *error)
 {
+    km_trial *trial = measurement->trial;
     km_batch batch;
     for (uint32_t probe = 0; probe < trial->problem.probes; probe++) {
-        if (km_now_s() > deadline_s) {
-            json_array_append_new(flags, json_string("partly_checked"));
+        if (km_now_s() > measurement->deadline_s) {
+            KM_APPEND(measurement->arena, measurement->result.flags, "partly_checked");
             break;
         }
         KM_TRY(km_trial_load(trial, KM_TRIAL_FIRST_PROBE + probe, error));
@@ -90,38 +104,57 @@ static km_status run_probes(km_trial *trial, double deadline_s, json_t *flags, k
     return KM_OK;
 }
 
-static km_status time_kernel(km_trial *trial, km_sampling sampling, km_batch *batch, json_t *reply,
-                             km_error *error)
+static km_status run_for_meter(void *trial, uint64_t iterations, km_error *error)
 {
-    json_t *samples = json_array(), *flags = json_array();
-    const double start_s = km_now_s();
-    km_json_set(reply, "samples", samples);
-    km_json_set(reply, "flags", flags);
-    KM_TRY(warm_up(trial, sampling, batch, error));
-    KM_TRY(km_trial_load(trial, KM_TRIAL_TIMED, error));
-    KM_TRY(sample_until_stable(trial, sampling, batch->iterations, samples, error));
-    km_json_set_number(reply, "busy_s", km_now_s() - start_s);
-    km_gauge_add_flags(&trial->gauge, flags);
-    return KM_OK;
+    return km_trial_run(trial, iterations, &(km_batch){0}, error);
 }
 
-km_status km_measure(km_trial *trial, km_sampling sampling, json_t *reply, km_error *error)
+static km_metered_case metered_case(km_measurement *measurement)
 {
-    km_batch batch;
-    const double deadline_s = km_now_s() + probing_share * sampling.timeout_s;
-    double joules = NAN;
-    if (sampling.cold && !trial->kernel->evict)
+    const km_batch batch = measurement->batch;
+    return (km_metered_case){&measurement->trial->sensors,
+                             batch.wall_s / (double)batch.iterations,
+                             run_for_meter,
+                             measurement->trial,
+                             measurement->arena,
+                             &measurement->result};
+}
+
+static km_status begin(km_measurement *measurement, km_error *error)
+{
+    km_trial *trial = measurement->trial;
+    measurement->deadline_s = km_now_s() + probing_share * measurement->request.timeout_s;
+    if (measurement->request.cold && !trial->kernel->evict)
         return KM_FAIL(error, KM_UNSUPPORTED, "the kernel has no way to empty the caches");
-    KM_TRY(time_kernel(trial, sampling, &batch, reply, error));
+    KM_TRY(warm_up(trial, measurement->request, &measurement->batch, error));
+    return km_trial_load(trial, KM_TRIAL_TIMED, error);
+}
+
+static km_status check(km_measurement *measurement, km_error *error)
+{
+    km_trial *trial = measurement->trial;
+    const km_measure_request *request = &measurement->request;
+    const km_metered_case metered = metered_case(measurement);
+    KM_EACH_LISTED(meter, km_meters)
+        if ((*meter)->after_samples)
+            (*meter)->after_samples(&metered);
     KM_TRY(km_trial_judge(trial, KM_TRIAL_TIMED, error));
     if (trial->problem.trivial)
         return KM_OK;
-    KM_TRY(km_check_clocks(trial, batch, error));
-    if (sampling.thorough)
-        KM_TRY(km_check_growth(trial, batch, error));
-    if (sampling.energy && !sampling.cold)
-        KM_TRY(km_measure_energy(trial, batch, &joules, error));
-    km_json_set_number(reply, "energy_j", joules);
-    return sampling.thorough ? run_probes(trial, deadline_s, json_object_get(reply, "flags"), error)
-                             : KM_OK;
+    KM_TRY(km_check_clocks(trial, measurement->batch, error));
+    if (request->thorough)
+        KM_TRY(km_check_growth(trial, measurement->batch, error));
+    KM_EACH_LISTED(meter, km_meters)
+        if (km_contains(request->meters, (*meter)->name))
+            KM_TRY((*meter)->pass(&metered, error));
+    return request->thorough ? run_probes(measurement, error) : KM_OK;
+}
+
+km_status km_measure(km_measurement *measurement, km_error *error)
+{
+    const double start_s = km_now_s();
+    KM_TRY(begin(measurement, error));
+    KM_TRY(sample_until_stable(measurement, error));
+    measurement->busy_s = km_now_s() - start_s;
+    return check(measurement, error);
 }

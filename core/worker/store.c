@@ -1,10 +1,10 @@
 /* The store of a prepared input. */
 #include "worker/store.h"
 
-#include "base/process.h"
 #include "base/text.h"
 #include "loader/plugin.h"
-#include "results/row.h"
+#include "model/row.h"
+#include "workloads/workloads.h"
 
 enum { ALIGNMENT = 64 << 10, PAGE_BYTES = 4096 }; /* the largest and the smallest page */
 
@@ -28,16 +28,19 @@ static km_status create(km_store *self, const char *name, uint64_t bytes, void *
                         km_error *error)
 {
     km_file_store *store = (km_file_store *)self;
+    km_prepared_input *prepared = store->prepared;
     const uint64_t reserved = (bytes / ALIGNMENT + 1) * ALIGNMENT;
     if (find(self, name, NULL))
         return KM_FAIL(error, KM_ERROR, "the workload stored '%s' twice", name);
     KM_TRY(km_memory_check((double)bytes, "the prepared input", error));
-    KM_TRY(km_scratch_extend(KM_SHARED_DESCRIPTOR, store->end, reserved, array, error));
-    KM_APPEND(store->arena, store->arrays,
-              {km_copy(store->arena, name), *array, store->end, bytes, true});
-    km_json_set(km_json_child(store->reply, "arrays"), name,
-                json_pack("[II]", (json_int_t)store->end, (json_int_t)bytes));
-    store->end += reserved;
+    const uint64_t end = (uint64_t)prepared->bytes;
+    const km_status status = km_scratch_extend(store->file, end, reserved, array, error);
+    prepared->out_of_space = status != KM_OK;
+    KM_TRY(status);
+    name = km_copy(store->arena, name);
+    KM_APPEND(store->arena, store->arrays, {name, *array, bytes, true});
+    KM_APPEND(store->arena, prepared->arrays, {name, (double)end, (double)bytes});
+    prepared->bytes += (double)reserved;
     return KM_OK;
 }
 
@@ -51,12 +54,16 @@ static void identify(km_store *self, const void *content, uint64_t bytes)
 
 static void set_column(km_store *self, const char *name, double value)
 {
-    km_json_set_number(km_json_child(((km_file_store *)self)->reply, "columns"), name, value);
+    const km_file_store *store = (km_file_store *)self;
+    km_set_reading(store->arena, &store->prepared->columns, name, value);
 }
 
 static void warn(km_store *self, const char *flag, const char *sentence)
 {
-    km_json_set_text(km_json_child(((km_file_store *)self)->reply, "warnings"), flag, sentence);
+    const km_file_store *store = (km_file_store *)self;
+    KM_APPEND(
+        store->arena, store->prepared->warnings,
+        {km_copy(store->arena, km_or_empty(flag)), km_copy(store->arena, km_or_empty(sentence))});
 }
 
 /* A file that its workload does not identify is known by its bytes. */
@@ -70,36 +77,36 @@ static void identify_file(km_store *store, const char *path)
 }
 
 km_status km_store_prepare(km_arena *arena, const km_workload *workload, const km_input *input,
-                           json_t *reply, km_error *error)
+                           km_handle file, km_prepared_input *prepared, km_error *error)
 {
     km_file_store store = {{sizeof(km_store), 0, find, create, identify, set_column, warn},
                            .arena = arena,
-                           .reply = reply};
-    const km_status status = km_plugin_status(workload->prepare(input, &store.store, error));
+                           .file = file,
+                           .prepared = prepared};
+    const km_source *source = km_source_of(workload);
+    const km_status status =
+        km_plugin_status(source ? source->prepare(input, workload->prepare, &store.store, error)
+                                : workload->prepare(input, &store.store, error));
     if (status == KM_OK && input->path && !store.hasher)
         identify_file(&store.store, input->path);
-    if (status != KM_OK && km_scratch_has_failed())
+    prepared->out_of_space &= status != KM_OK;
+    if (prepared->out_of_space)
         warn(&store.store, KM_NO_SPACE,
              "there was no scratch space for it; --resume tries it again");
     if (store.hasher)
-        km_json_set_text(reply, "identity", km_hasher_finish(store.hasher, arena));
-    km_json_set_number(reply, "bytes", (double)store.end);
+        prepared->identity = km_hasher_finish(store.hasher, arena);
     return status;
 }
 
-km_status km_store_open(km_file_store *store, km_arena *arena, int descriptor, const json_t *arrays,
-                        km_error *error)
+km_status km_store_open(km_file_store *store, km_arena *arena, km_handle file,
+                        km_stored_arrays arrays, km_error *error)
 {
-    km_mapping file;
-    KM_TRY(km_map(descriptor, &file, error));
+    km_mapping mapping;
+    KM_TRY(km_map(file, &mapping, error));
     *store = (km_file_store){{sizeof(km_store), 0, find, NULL, NULL, NULL, NULL}, .arena = arena};
-    const char *name = NULL;
-    const json_t *range = NULL;
-    json_object_foreach((json_t *)arrays, name, range) {
-        const uint64_t offset = (uint64_t)json_integer_value(json_array_get(range, 0));
-        KM_APPEND(arena, store->arrays,
-                  {km_copy(arena, name), file.bytes + offset, offset,
-                   (uint64_t)json_integer_value(json_array_get(range, 1)), false});
-    }
+    KM_EACH(array, arrays)
+        KM_APPEND(
+            arena, store->arrays,
+            {array->name, mapping.bytes + (size_t)array->offset, (uint64_t)array->bytes, false});
     return KM_OK;
 }

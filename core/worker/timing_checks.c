@@ -1,5 +1,5 @@
 /* Checks that a kernel's time means what it should. Noise only makes these try harder. */
-#include "worker/trial.h"
+#include "worker/timing_checks.h"
 
 #include <math.h>
 

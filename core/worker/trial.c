@@ -1,8 +1,8 @@
 /* One kernel, set up on one problem. */
 #include "worker/trial.h"
 
-#include "base/clock.h"
 #include "loader/plugin.h"
+#include "os/clock.h"
 
 #include <math.h>
 #include <stdlib.h>

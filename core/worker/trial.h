@@ -2,18 +2,18 @@
 #pragma once
 
 #include "base/error.h"
-#include "worker/gauge.h"
+#include "meters/sensors.h"
 
 #include <kmeter/plugin.h>
 #include <kmeter/workload.h>
 #include <stdbool.h>
 
-/* Starts zeroed, but for the kernel, the workload, the task and the gauge. */
+/* Starts zeroed, but for the kernel, the workload, the task and the sensors. */
 typedef struct km_trial {
     const km_kernel *kernel;
     const km_workload *workload;
     km_case task;
-    km_gauge gauge;
+    km_device_sensors sensors;
     km_problem problem;
     bool opened;
     km_setup setup;
@@ -39,20 +39,3 @@ void km_trial_tear_down(km_trial *trial);
 km_status km_trial_load(km_trial *trial, uint32_t number, km_error *error);
 km_status km_trial_run(km_trial *trial, uint64_t iterations, km_batch *batch, km_error *error);
 km_status km_trial_judge(km_trial *trial, uint32_t number, km_error *error);
-
-typedef struct km_sampling {
-    double min_time_s, max_time_s, timeout_s;
-    bool cold;
-    bool thorough; /* also make the checks that a case needs only once */
-    bool energy;
-} km_sampling;
-
-/* Times the kernel and judges it. Fills in the reply that worker.h describes. */
-km_status km_measure(km_trial *trial, km_sampling sampling, json_t *reply, km_error *error);
-
-/* Starts from a warm batch. Leaves `joules` alone if the device has no counter. */
-km_status km_measure_energy(km_trial *trial, km_batch batch, double *joules, km_error *error);
-
-/* Both start from a warm batch, and give KM_WRONG only after clear and repeated failure. */
-km_status km_check_growth(km_trial *trial, km_batch batch, km_error *error);
-km_status km_check_clocks(km_trial *trial, km_batch batch, km_error *error);

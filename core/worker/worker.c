@@ -1,228 +1,188 @@
 /* A worker's jobs, and the loop that serves them. */
 #include "worker/worker.h"
 
-#include "base/error.h"
-#include "base/process.h"
 #include "base/text.h"
+#include "loader/inventory.h"
 #include "loader/options.h"
-#include "loader/plugin.h"
 #include "machine/machine.h"
+#include "meters/meters.h"
+#include "os/process.h"
+#include "worker/measure.h"
+#include "worker/plugins.h"
 #include "worker/store.h"
-#include "worker/trial.h"
-#include "workloads/workloads.h"
 
 #include <stdlib.h>
 
-struct loaded {
-    const char *path;
-    const km_plugin *plugin;
-};
-
-struct started {
-    uint32_t index;
-    void *handle;
-};
-
 struct worker {
-    km_arena arena;
-    const json_t *request;
-    json_t *reply, *libraries;
-    KM_LIST(struct loaded) plugins;
-    KM_LIST(struct started) devices;
-    int store_descriptor;
+    km_arena arena; /* keeps the requests, since a kernel may keep pointers into its set-up's */
+    km_arena reply_arena;
+    km_loaded_plugins loaded;
+    size_t libraries_told;
+    km_handle store_file;
     km_file_store store;
     km_trial trial;
 };
 
-static const char *argument(struct worker *worker, const char *key)
+static km_status load(struct worker *worker, const km_request *request, km_reply *reply,
+                      km_error *error)
 {
-    return km_copy(&worker->arena, km_json_get(worker->request, key));
+    const km_plugin *plugin = NULL;
+    KM_TRY(km_get_plugin(&worker->loaded, request->plugin, &plugin, error));
+    reply->descriptor = plugin;
+    reply->abi = km_format(&worker->reply_arena, "%d.%d", plugin->abi_major, plugin->abi_minor);
+    return KM_OK;
 }
 
-static void report_libraries(struct worker *worker, bool named_only)
-{
-    km_add_loaded_libraries(worker->libraries, km_json_child(worker->reply, "libraries"),
-                            named_only);
-}
-
-static km_status plugin_at(struct worker *worker, const char *key, const km_plugin **plugin,
+static km_status inventory(struct worker *worker, const km_request *request, km_reply *reply,
                            km_error *error)
 {
-    const char *path = km_json_get_path(&worker->arena, worker->request, key);
-    KM_EACH(loaded, worker->plugins)
-        if (km_equal(loaded->path, path)) {
-            *plugin = loaded->plugin;
-            return KM_OK;
-        }
-    KM_TRY(km_plugin_load(&worker->arena, path, plugin, error));
-    KM_APPEND(&worker->arena, worker->plugins, {path, *plugin});
-    report_libraries(worker, false);
-    return KM_OK;
-}
-
-static km_status find_workload(struct worker *worker, const km_workload **workload, km_error *error)
-{
-    const km_plugin *provider = NULL;
-    if (*argument(worker, "provider"))
-        KM_TRY(plugin_at(worker, "provider", &provider, error));
-    *workload = km_workload_named(provider ? provider->workloads : km_builtin_workloads,
-                                  argument(worker, "workload"));
-    return *workload ? KM_OK
-                     : KM_FAIL(error, KM_ERROR,
-                               "the workload is gone; was its plugin rebuilt during the run?");
-}
-
-static km_status load(struct worker *worker, km_error *error)
-{
+    km_arena *arena = &worker->reply_arena;
+    km_plugin_record *found = KM_NEW(arena, km_plugin_record, 1);
     const km_plugin *plugin = NULL;
-    KM_TRY(plugin_at(worker, "plugin", &plugin, error));
-    json_t *descriptor = km_plugin_dump(plugin);
-    km_json_set_text(descriptor, "abi",
-                     km_format(&worker->arena, "%d.%d", plugin->abi_major, plugin->abi_minor));
-    km_json_set(worker->reply, "descriptor", descriptor);
+    KM_TRY(km_get_plugin(&worker->loaded, request->plugin, &plugin, error));
+    reply->inventory = found;
+    KM_TRY(km_take_inventory(arena, plugin, found, error));
+    KM_EACH(device, found->devices) {
+        const km_device_sensors sensors =
+            km_sensors_of(plugin, km_device_index(found, device), device->id);
+        km_describe_meters(arena, &sensors, device);
+    }
     return KM_OK;
 }
 
-static km_status inventory(struct worker *worker, km_error *error)
+static km_status prepare(struct worker *worker, const km_request *request, km_reply *reply,
+                         km_error *error)
 {
-    const km_plugin *plugin = NULL;
-    KM_TRY(plugin_at(worker, "plugin", &plugin, error));
-    KM_TRY(km_plugin_take_inventory(plugin, worker->reply, error));
-    json_t *device = NULL;
-    size_t index = 0;
-    json_array_foreach(json_object_get(worker->reply, "devices"), index, device)
-        km_gauge_describe(plugin, (uint32_t)index, device);
-    return KM_OK;
-}
-
-static km_status prepare(struct worker *worker, km_error *error)
-{
-    km_arena *arena = &worker->arena;
+    km_arena *arena = &worker->reply_arena;
+    const km_prepare_request *wanted = request->prepare;
     const km_workload *workload = NULL;
-    KM_TRY(find_workload(worker, &workload, error));
-    const char *path = km_json_get_path(arena, worker->request, "path");
     km_input input = {.size = sizeof input,
-                      .path = *path ? path : NULL,
-                      .values = argument(worker, "values"),
-                      .precisions =
-                          km_json_get_strings(arena, worker->request, "precisions").items};
+                      .path = *wanted->path ? wanted->path : NULL,
+                      .values = wanted->values,
+                      .precisions = wanted->precisions.items};
+    KM_TRY(
+        km_get_workload(&worker->loaded, request->provider, request->workload, &workload, error));
+    KM_TRY(km_settings_from_texts(arena, workload->parameters, wanted->parameters,
+                                  &input.parameters, error));
     KM_EACH_LISTED(generator, workload->generators)
-        if (km_equal((*generator)->name, argument(worker, "generator"))) {
+        if (km_equal((*generator)->name, wanted->generator)) {
             input.generator = (*generator)->name;
-            KM_TRY(km_settings_undump(arena, (*generator)->keys,
-                                      json_object_get(worker->request, "keys"), &input.keys,
-                                      error));
+            KM_TRY(km_settings_from_texts(arena, (*generator)->keys, wanted->keys, &input.keys,
+                                          error));
         }
-    return km_store_prepare(arena, workload, &input, worker->reply, error);
+    km_prepared_input *prepared = KM_NEW(arena, km_prepared_input, 1);
+    reply->prepared = prepared;
+    return km_store_prepare(arena, workload, &input, worker->store_file, prepared, error);
 }
 
-static km_status start_device(struct worker *worker, const km_plugin *plugin, km_case *task,
-                              km_error *error)
+/* Finds the trial's workload and kernel, and starts its device. */
+static km_status find_task(struct worker *worker, const km_request *request, km_error *error)
 {
-    KM_EACH(device, worker->devices)
-        if (device->index == task->device_index) {
-            task->device = device->handle;
-            return KM_OK;
-        }
-    if (plugin->open)
-        KM_TRY(km_plugin_status(plugin->open(task->device_index, &task->device, error)));
-    KM_APPEND(&worker->arena, worker->devices, {task->device_index, task->device});
-    return KM_OK;
-}
-
-static km_status find_task(struct worker *worker, km_trial *trial, km_error *error)
-{
+    const km_setup_request *wanted = request->setup;
+    km_trial *trial = &worker->trial;
     const km_plugin *plugin = NULL;
-    KM_TRY(find_workload(worker, &trial->workload, error));
-    KM_TRY(plugin_at(worker, "plugin", &plugin, error));
-    if (!(trial->kernel =
-              km_plugin_kernel(plugin, trial->workload->name, argument(worker, "kernel"))))
+    KM_TRY(km_get_workload(&worker->loaded, request->provider, request->workload, &trial->workload,
+                           error));
+    KM_TRY(km_get_plugin(&worker->loaded, request->plugin, &plugin, error));
+    if (!(trial->kernel = km_plugin_kernel(plugin, request->workload, wanted->kernel)))
         return KM_FAIL(error, KM_ERROR,
                        "the kernel is gone; was its plugin rebuilt during the run?");
-    trial->task = (km_case){
-        .size = sizeof(km_case),
-        .device_index = (uint32_t)km_json_number(worker->request, "device", 0),
-        .kernel_data = trial->kernel->data,
-        .replay = json_object_get(worker->request, "replay") ? argument(worker, "replay") : NULL};
-    KM_TRY(km_settings_undump(&worker->arena, trial->kernel->options,
-                              json_object_get(worker->request, "options"), &trial->task.settings,
-                              error));
-    trial->gauge = km_gauge_for(plugin, trial->task.device_index, argument(worker, "device_id"));
-    return start_device(worker, plugin, &trial->task, error);
+    trial->task = (km_case){.size = sizeof(km_case),
+                            .device_index = wanted->device_index,
+                            .kernel_data = trial->kernel->data,
+                            .replay = wanted->replay};
+    KM_TRY(km_settings_from_texts(&worker->arena, trial->kernel->options, wanted->options,
+                                  &trial->task.settings, error));
+    trial->sensors = km_sensors_of(plugin, wanted->device_index, wanted->device_id);
+    return km_get_device(&worker->loaded, plugin, wanted->device_index, &trial->task.device, error);
 }
 
-static km_status set_up(struct worker *worker, km_error *error)
+static const km_setup_result *describe_setup(km_arena *arena, const km_trial *trial)
+{
+    km_setup_result *result = KM_NEW(arena, km_setup_result, 1);
+    *result = (km_setup_result){
+        .setup_ms = 1e3 * trial->setup_s,
+        .memory_bytes = (double)trial->setup.memory_bytes,
+        .detail = km_copy(arena, trial->setup.detail),
+        .tuned = trial->setup.tuned != 0,
+        .flops = trial->problem.flops,
+        .bytes = trial->problem.bytes,
+        .vector_bytes = (double)trial->problem.input_bytes + (double)trial->problem.output_bytes,
+        .flag = trial->problem.flag,
+    };
+    return result;
+}
+
+static km_status set_up(struct worker *worker, const km_request *request, km_reply *reply,
+                        km_error *error)
 {
     km_trial *trial = &worker->trial;
-    json_t *reply = worker->reply;
-    KM_TRY(find_task(worker, trial, error));
+    KM_TRY(find_task(worker, request, error));
     if (!worker->store.store.size)
-        KM_TRY(km_store_open(&worker->store, &worker->arena, worker->store_descriptor,
-                             json_object_get(worker->request, "arrays"), error));
+        KM_TRY(km_store_open(&worker->store, &worker->arena, worker->store_file,
+                             request->setup->arrays, error));
     const km_status status =
-        km_trial_set_up(trial, &worker->store.store, argument(worker, "precision"), error);
-    km_json_set_number(reply, "setup_ms", 1e3 * trial->setup_s);
-    km_json_set_number(reply, "memory_bytes", (double)trial->setup.memory_bytes);
-    km_json_set_text(reply, "detail", trial->setup.detail);
-    km_json_set_number(reply, "tuned", trial->setup.tuned);
-    km_json_set_number(reply, "flops", trial->problem.flops);
-    km_json_set_number(reply, "bytes", trial->problem.bytes);
-    km_json_set_number(reply, "vector_bytes",
-                       (double)trial->problem.input_bytes + (double)trial->problem.output_bytes);
-    km_json_set_number(reply, "busy_s", trial->setup_s);
-    km_json_set_text(reply, "flag", trial->problem.flag);
-    if (status != KM_OK)
+        km_trial_set_up(trial, &worker->store.store, request->setup->precision, error);
+    reply->busy_s = trial->setup_s;
+    if (status == KM_OK)
+        reply->setup = describe_setup(&worker->reply_arena, trial);
+    else
         km_trial_tear_down(trial);
     return status;
 }
 
-static km_status measure(struct worker *worker, km_error *error)
+static km_status measure(struct worker *worker, const km_request *request, km_reply *reply,
+                         km_error *error)
 {
-    const json_t *request = worker->request;
-    const km_sampling sampling = {km_json_number(request, "min_time", 0),
-                                  km_json_number(request, "max_time", 0),
-                                  km_json_number(request, "timeout", 0),
-                                  json_is_true(json_object_get(request, "cold")),
-                                  json_is_true(json_object_get(request, "thorough")),
-                                  json_is_true(json_object_get(request, "energy"))};
+    km_measurement *measurement = KM_NEW(&worker->reply_arena, km_measurement, 1);
     if (!worker->trial.opened)
         return KM_FAIL(error, KM_ERROR, "nothing is set up");
-
-    const km_status status = km_measure(&worker->trial, sampling, worker->reply, error);
-    km_json_set_number(worker->reply, "error_ratio", worker->trial.error_ratio);
+    *measurement = (km_measurement){&worker->reply_arena, &worker->trial, *request->measure};
+    const km_status status = km_measure(measurement, error);
+    measurement->result.error_ratio = worker->trial.error_ratio;
+    reply->round = &measurement->result;
+    reply->busy_s = measurement->busy_s;
     km_trial_tear_down(&worker->trial);
     return status;
 }
 
-static km_status do_job(struct worker *worker, km_error *error)
+static km_status do_job(struct worker *worker, const char *line, km_reply *reply, km_error *error)
 {
-    static const struct {
-        const char *name;
-        km_status (*run)(struct worker *worker, km_error *error);
-    } jobs[] = {{"load", load},
-                {"inventory", inventory},
-                {"prepare", prepare},
-                {"setup", set_up},
-                {"measure", measure}};
-    for (size_t i = 0; i < KM_COUNT(jobs); i++)
-        if (km_equal(jobs[i].name, km_json_get(worker->request, "job")))
-            return jobs[i].run(worker, error);
-    return KM_FAIL(error, KM_ERROR, "the request names no job");
+    static km_status (*const jobs[])(struct worker *, const km_request *, km_reply *,
+                                     km_error *) = {[KM_LOAD_JOB] = load,
+                                                    [KM_INVENTORY_JOB] = inventory,
+                                                    [KM_PREPARE_JOB] = prepare,
+                                                    [KM_SETUP_JOB] = set_up,
+                                                    [KM_MEASURE_JOB] = measure};
+    km_request request;
+    if (!km_request_from_json(&worker->arena, line, &request))
+        return KM_FAIL(error, KM_ERROR, "the request is garbled");
+    return jobs[request.job](worker, &request, reply, error);
+}
+
+static km_dictionary take_new_libraries(struct worker *worker)
+{
+    km_dictionary *all = &worker->loaded.libraries;
+    const size_t told = worker->libraries_told;
+    km_add_loaded_libraries(&worker->loaded.arena, all, true);
+    worker->libraries_told = all->count;
+    return all->count > told ? (km_dictionary){all->items + told, all->count - told}
+                             : (km_dictionary){0};
 }
 
 /* Plugins and devices are never unloaded, so the worker lives as long as the process. */
-json_t *km_worker_answer(const json_t *request, int store)
+const char *km_worker_answer(const char *request, km_handle store)
 {
     static struct worker worker;
     km_error error = KM_NO_ERROR;
-    worker.libraries = worker.libraries ? worker.libraries : json_object();
-    worker.store_descriptor = store;
-    worker.request = request;
-    worker.reply = json_object();
-    km_json_set_status(worker.reply, do_job(&worker, &error), &error);
-    report_libraries(&worker, true);
+    km_reply reply = {0};
+    km_arena_free(&worker.reply_arena);
+    worker.store_file = store;
+    reply.status = do_job(&worker, request, &reply, &error);
+    reply.reason = km_reason(&worker.reply_arena, reply.status, &error);
+    reply.libraries = take_new_libraries(&worker);
     (void)fflush(stdout);
-    return worker.reply;
+    return km_reply_to_json(&worker.reply_arena, &reply);
 }
 
 km_status km_worker_serve(km_error *error)
@@ -232,13 +192,8 @@ km_status km_worker_serve(km_error *error)
         return KM_FAIL(error, KM_ERROR, "workers are started by 'kmeter run'");
     char *line = NULL;
     for (size_t room = 0; getline(&line, &room, requests) > 0;) {
-        json_t *request = json_loads(line, 0, NULL),
-               *reply = km_worker_answer(request, KM_SHARED_DESCRIPTOR);
-        (void)json_dumpf(reply, replies, JSON_COMPACT);
-        (void)fputc('\n', replies);
+        (void)fprintf(replies, "%s\n", km_worker_answer(line, km_shared_file()));
         (void)fflush(replies);
-        json_decref(reply);
-        json_decref(request);
     }
     free(line);
     (void)fclose(requests);

@@ -2,6 +2,7 @@
 #include "sandbox.h"
 
 #include "config/config.h"
+#include "config/override.h"
 
 #include <stdlib.h>
 
@@ -16,7 +17,7 @@ static km_status parse(const char *text, const char *assignment)
     KM_TRY(km_yaml_parse(&arena, &origin, text, strlen(text), &root, &error));
     if (assignment)
         KM_TRY(km_node_override(&arena, &root, assignment, &error));
-    return km_config_build(&arena, root, &config, &error);
+    return km_config_build(&arena, root, (km_strings){0}, &config, &error);
 }
 
 Test(config, experiments_inherit_and_merge)
@@ -26,17 +27,17 @@ Test(config, experiments_inherit_and_merge)
               "3}\r\nexperiments:\r\n  - {}\r\n  - {<<: *slow, rounds: 4, inputs: [b, c]}\r\n",
               NULL));
     const km_experiment *first = config.experiments.items, *second = first + 1;
-    cr_expect(first->effort.rounds == 10 && first->effort.min_time_s == 0.01 &&
-              first->effort.max_time_s == 0.1 && first->inputs.count == 1);
-    cr_expect(second->effort.rounds == 4 && second->effort.min_time_s == 2 &&
-              second->effort.max_time_s == 2 && second->inputs.count == 2);
+    cr_expect(first->sampling.rounds == 10 && first->sampling.min_time_s == 0.01 &&
+              first->sampling.max_time_s == 0.1 && first->inputs.count == 1);
+    cr_expect(second->sampling.rounds == 4 && second->sampling.min_time_s == 2 &&
+              second->sampling.max_time_s == 2 && second->inputs.count == 2);
 }
 
 Test(config, set_reaches_into_every_experiment)
 {
     assert_ok(parse("inputs: a\nexperiments: [{rounds: 3}, {}]", "rounds=7"));
-    cr_expect(config.experiments.items[0].effort.rounds == 7 &&
-              config.experiments.items[1].effort.rounds == 7);
+    cr_expect(config.experiments.items[0].sampling.rounds == 7 &&
+              config.experiments.items[1].sampling.rounds == 7);
 }
 
 Test(config, set_with_a_path_leaves_an_alias_alone)
@@ -83,7 +84,8 @@ Test(config, nesting_and_aliases_have_limits)
     expect_in(error.message, "limit of 250,000 values");
     cr_expect_neq(parse(memset(KM_NEW(&arena, char, 1000001), '[', 1000000), NULL), KM_OK);
     expect_in(error.message, "deeper than the limit");
-    expect_in(shell_giving(2, "kmeter run /dev/zero").err, "limit of 4 MiB");
+    cr_expect_neq(km_yaml_read(&arena, "/dev/zero", &(const km_node *){NULL}, &error), KM_OK);
+    expect_in(error.message, "limit of 4 MiB");
 }
 
 Test(config, a_tilde_is_home_in_each_part_of_a_search_path)

@@ -1,7 +1,7 @@
 /* Any bytes are refused with a reason, or give a well-formed matrix. */
 #include "fuzz.h"
 
-#include "sparse/matrix_file.h"
+#include "sources/matrix_file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

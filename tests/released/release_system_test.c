@@ -86,11 +86,7 @@ Test(release, a_folder_that_is_read_and_written_loses_nothing)
         cr_expect(then && has_all_of(then, now), "%s", *folder);
         json_decref(then);
         json_decref(now);
-        const char *written = km_file_text(&arena, km_path(&arena, *folder, "results.csv"));
-        const km_strings lines =
-            km_split(&arena, km_file_text(&arena, km_path(&arena, source, "results.csv")), "\r\n");
-        KM_EACH(line, lines)
-            expect_in(written, *line);
+        expect_rows_kept(source, *folder);
     }
 }
 
@@ -99,7 +95,7 @@ Test(release, a_finished_folder_has_nothing_left_to_measure)
     adopt("finished");
     shell_giving(0, RUN "-o r --resume");
     const km_run *then = read_run(RELEASE "/finished"), *now = read_run("r");
-    cr_assert(km_run_is_complete(now) && now->rows.count == then->rows.count);
+    cr_assert(now->record.complete && now->rows.count == then->rows.count);
     for (size_t i = 0; i < now->rows.count; i++)
         cr_expect_str_eq(now->rows.items[i].round_times_us, then->rows.items[i].round_times_us);
 }
@@ -110,7 +106,7 @@ Test(release, an_interrupted_folder_resumes_and_keeps_its_rounds)
     shell_giving(0, RUN "-o r --resume");
     const km_run *then = read_run(RELEASE "/interrupted"), *now = read_run("r");
     size_t kept = 0;
-    cr_assert(!km_run_is_complete(then) && km_run_is_complete(now) && now->rows.count == 8);
+    cr_assert(!then->record.complete && now->record.complete && now->rows.count == 8);
     KM_EACH(row, now->rows) {
         cr_expect(row->status == KM_OK && row->rounds == 3);
         KM_EACH(old, then->rows)

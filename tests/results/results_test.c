@@ -2,6 +2,7 @@
 #include "sandbox.h"
 
 #include "results/csv.h"
+#include "results/row_file.h"
 #include <kmeter/random.h>
 
 #include <stdlib.h>
@@ -54,14 +55,21 @@ Test(results, columns_go_by_name_and_unknown_ones_are_kept)
     cr_expect_str_eq(km_run_extra(run, run->rows.items, "later"), "x");
 }
 
+static const char *refusal_of(const char *folder)
+{
+    km_run run;
+    cr_expect_eq(km_run_read(folder, &run, &error), KM_BAD_INPUT);
+    km_run_free(&run);
+    return error.message;
+}
+
 Test(results, a_damaged_or_newer_folder_is_refused_with_its_place)
 {
     write_file("r/run.json", "{\"format_version\": 1}");
     write_file("r/results.csv", "case_id,status,time_us\nc1,ok,1\nc2,ok,\"1,5\"\n");
-    expect_in(shell_giving(2, "kmeter compare r r").err,
-              "r/results.csv:3: '1,5' cannot be a time_us");
+    expect_in(refusal_of("r"), "r/results.csv:3: '1,5' cannot be a time_us");
     write_file("r/run.json", "{\"format_version\": 2}");
-    expect_in(shell_giving(2, "kmeter compare r r").err, "use a newer one");
+    expect_in(refusal_of("r"), "use a newer one");
 }
 
 Test(results, every_published_run_opens_whole)
@@ -71,6 +79,6 @@ Test(results, every_published_run_opens_whole)
     KM_EACH(file, files) {
         const char *copy = km_format(&arena, "copy%d", (int)(file - files.items));
         save_run(read_run(km_path_folder(&arena, *file)), copy);
-        shell_giving(0, "cmp '%s' %s/results.csv", *file, copy);
+        expect_rows_kept(km_path_folder(&arena, *file), copy);
     }
 }

@@ -21,7 +21,7 @@ km_run *paced_run(const char *folder, const char *extra)
                                    extra));
     shell_giving(0, "kmeter run c.yaml -o %s" BRIEFLY, measured);
     km_run *run = read_run(measured);
-    json_object_del(run->record, "control");
+    run->record.control = NULL;
     pace(run, NULL, "*", 100, 0.01);
     return run;
 }

@@ -1,7 +1,10 @@
 /* A folder of its own for each test, and the means to run kmeter in it. */
 #include "sandbox.h"
 
+#include "os/files.h"
+
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -28,11 +31,20 @@ static int run_shell(const char *command)
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
+static bool remove_entry(void *context, const char *path, const km_file_info *info)
+{
+    (void)context, (void)info;
+    if (!km_equal(path, sandbox))
+        (void)chmod(km_path_folder(&arena, path), 0700); /* a test may have made it read-only */
+    (void)remove(path);
+    return true;
+}
+
 void leave_sandbox(void)
 {
     KM_EACH(run, runs)
         km_run_free(*run);
-    (void)run_shell(km_format(&arena, "chmod -R u+w %s; rm -rf %s", sandbox, sandbox));
+    km_os_walk(sandbox, remove_entry, NULL);
     km_arena_free(&arena);
 }
 
@@ -90,6 +102,19 @@ km_row *row_of(const km_run *run, const char *kernel)
 void save_run(const km_run *run, const char *folder)
 {
     assert_ok(km_run_write(run, folder, &error));
+}
+
+static km_strings result_lines(const char *folder)
+{
+    return km_split(&arena, km_file_text(&arena, km_path(&arena, folder, KM_RESULTS_FILE)), "\r\n");
+}
+
+void expect_rows_kept(const char *folder, const char *copy)
+{
+    const km_strings then = result_lines(folder), now = result_lines(copy);
+    cr_assert(then.count && now.count >= then.count, "%s", folder);
+    for (size_t i = 0; i < then.count; i++)
+        cr_expect(km_starts_with(now.items[i], then.items[i]), "%s", then.items[i]);
 }
 
 void set_rounds(km_row *row, double time_us, double noise)

@@ -3,8 +3,9 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/glob.h"
 #include "base/text.h"
-#include "results/run.h"
+#include "results/folder.h"
 
 #include <criterion/criterion.h>
 
@@ -54,5 +55,7 @@ km_run *read_run(const char *folder);
 km_row *row_of(const km_run *run, const char *kernel);
 /* Writes a run that was read, and perhaps changed, to a new folder. */
 void save_run(const km_run *run, const char *folder);
+/* Each line of the first folder's results.csv starts the same line of the copy's. */
+void expect_rows_kept(const char *folder, const char *copy);
 /* Gives a row five rounds round `time_us`, at most `noise` apart from it as a share. */
 void set_rounds(km_row *row, double time_us, double noise);

@@ -1,7 +1,7 @@
 /* What the readers make of a text. */
 #include "understood.h"
 
-#include "sparse/matrix_file.h"
+#include "sources/matrix_file.h"
 
 const char *understood(const char *text)
 {

@@ -1,5 +1,5 @@
 /* The fma workload: nothing but multiply-adds, for a device's arithmetic peak. */
-#include "workloads/plain.h"
+#include "workloads/helpers.h"
 #include "workloads/workloads.h"
 
 #include <kmeter/checking.h>
@@ -39,9 +39,9 @@ static double addend(uint32_t trial)
     return 2.0 * trial + 1;
 }
 
-static double first_value(const km_fma *chains, km_random *random)
+static double first_value(const km_precision *precision, km_random *random)
 {
-    return trunc(km_random_signed(random) * (chains->value_bytes == 4 ? 0x1p21 : 0x1p50));
+    return trunc(km_random_signed(random) * 0x1p-3 / precision->roundoff);
 }
 
 static void fill(const km_problem *problem, uint32_t trial, void *input)
@@ -50,7 +50,7 @@ static void fill(const km_problem *problem, uint32_t trial, void *input)
     const km_precision *precision = km_precision_named(problem->precision);
     km_random random = km_random_at('f', trial);
     for (int64_t i = 0; i < chains->chains; i++)
-        km_put(precision, input, i, first_value(chains, &random));
+        km_put(precision, input, i, first_value(precision, &random));
     km_put(precision, input, chains->chains, factor(chains, trial));
     km_put(precision, input, chains->chains + 1, addend(trial));
 }
@@ -66,7 +66,7 @@ static km_status judge(const km_problem *problem, uint32_t trial, const void *ou
     km_tally tally = {0};
     for (int64_t i = 0; i < chains->chains; i++)
         km_tally_add(&tally, i, km_load(precision, output, i),
-                     (km_expected){a * first_value(chains, &random) + added, 0});
+                     (km_expected){a * first_value(precision, &random) + added, 0});
     return km_tally_verdict(&tally, "x", chains->chains, error_ratio, error);
 }
 

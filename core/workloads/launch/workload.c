@@ -1,5 +1,5 @@
 /* The launch workload: what it costs to start a kernel that does next to nothing. */
-#include "workloads/plain.h"
+#include "workloads/helpers.h"
 #include "workloads/workloads.h"
 
 #include <kmeter/launch.h>

@@ -2,8 +2,8 @@
 #include "workloads/nbody/nbody.h"
 
 #include "base/memory.h"
-#include "base/text.h"
-#include "workloads/plain.h"
+
+#include "workloads/helpers.h"
 #include "workloads/workloads.h"
 
 /* In f32 the bound on a long sum would hide a missing term. So each probe leaves one class of the
@@ -20,6 +20,11 @@ static int64_t classes_of(int64_t bodies)
     return KM_MIN((bodies + CLASS_BODIES - 1) / CLASS_BODIES, MOST_PROBES);
 }
 
+static bool needs_probes(const char *precision)
+{
+    return km_precision_named(precision)->roundoff > DBL_EPSILON;
+}
+
 static km_status prepare(const km_input *input, km_store *store, km_error *error)
 {
     const int64_t bodies = (int64_t)km_number(input->keys, "bodies"), classes = classes_of(bodies);
@@ -31,8 +36,9 @@ static km_status prepare(const km_input *input, km_store *store, km_error *error
     store->set_column(store, "interactions_s", (double)bodies * (double)bodies);
     KM_TRY(km_store_copy(store, "system", &system, sizeof system, error));
     KM_TRY(store->create(store, "whole", bytes, &whole, error));
-    if (classes > 1 && km_contains(km_strings_of(input->precisions), "f32"))
-        KM_TRY(store->create(store, "by_class", (uint64_t)classes * bytes, &by_class, error));
+    KM_EACH_LISTED(precision, input->precisions)
+        if (classes > 1 && !by_class && needs_probes(*precision))
+            KM_TRY(store->create(store, "by_class", (uint64_t)classes * bytes, &by_class, error));
     return km_nbody_fields(&system, classes, whole, by_class, error);
 }
 
@@ -44,7 +50,8 @@ static km_status open_problem(const km_store *store, km_problem *problem, km_err
     *system = *(const km_nbody *)store->find(store, "system", NULL);
     system->value_bytes = km_precision_named(problem->precision)->bytes;
     opened->whole = store->find(store, "whole", NULL);
-    opened->by_class = system->value_bytes == 4 ? store->find(store, "by_class", NULL) : NULL;
+    opened->by_class =
+        needs_probes(problem->precision) ? store->find(store, "by_class", NULL) : NULL;
     problem->data = system;
     problem->probes = opened->by_class ? (uint32_t)classes_of(system->bodies) : 0;
     problem->flag = opened->by_class && system->bodies > 2 * CLASS_BODIES * MOST_PROBES

@@ -10,10 +10,10 @@
 #include <float.h>
 #include <math.h>
 
-enum { MOST_PROBES = 256, NAME_BYTES = 32, TABLED_LENGTHS = 256 };
+enum { MOST_PROBES = 256, NAME_BYTES = 32, TABLED_LENGTHS = 256, ROWS_A_TASK = 2048 };
 
 struct job {
-    const km_matrix *matrix;
+    const km_sparse_matrix *matrix;
     const km_precision *precision;
     km_spmv_reference reference;
     double growth[TABLED_LENGTHS]; /* g, for short rows */
@@ -94,7 +94,7 @@ void km_spmv_draw_x(const km_precision *precision, uint32_t trial, int64_t cols,
 }
 
 /* Of k like terms one is about S/k, and the bound k u S. Up to here it is 16 times the bound. */
-static int64_t longest_seen_row(const km_precision *precision)
+static int64_t longest_unprobed_row(const km_precision *precision)
 {
     return (int64_t)sqrt(1 / (16 * precision->roundoff));
 }
@@ -102,25 +102,25 @@ static int64_t longest_seen_row(const km_precision *precision)
 static bool is_long(const struct job *job, int64_t row)
 {
     return job->matrix->row_offsets[row + 1] - job->matrix->row_offsets[row] >
-           longest_seen_row(job->precision);
+           longest_unprobed_row(job->precision);
 }
 
 static void summarize(const struct job *job, struct km_spmv_summary *summary)
 {
-    const km_matrix *matrix = job->matrix;
-    const km_matrix_statistics statistics = km_matrix_describe(matrix);
+    const km_sparse_matrix *matrix = job->matrix;
+
     *summary = (struct km_spmv_summary){.rows = matrix->rows,
                                         .cols = matrix->cols,
                                         .nnz = matrix->nnz,
-                                        .empty_rows = statistics.empty_rows};
-    if (statistics.row_max <= longest_seen_row(job->precision))
+                                        .empty_rows = matrix->empty_rows};
+    if (matrix->row_max <= longest_unprobed_row(job->precision))
         return;
     for (int64_t row = 0; row < matrix->rows; row++)
         summary->long_rows += is_long(job, row);
     /* Columns fall into classes at random, so aim below the limit. */
-    const int64_t needed = statistics.row_max / (longest_seen_row(job->precision) * 3 / 4) + 1;
+    const int64_t needed = matrix->row_max / (longest_unprobed_row(job->precision) * 3 / 4) + 1;
     summary->probes = (uint32_t)KM_MIN(needed, MOST_PROBES);
-    summary->capped = statistics.row_max / MOST_PROBES > longest_seen_row(job->precision);
+    summary->capped = matrix->row_max / MOST_PROBES > longest_unprobed_row(job->precision);
 }
 
 static const char *array_name(const char *member, const km_precision *precision,
@@ -170,7 +170,7 @@ static void prepare_probes(struct job *job)
     km_parallel_for(reference->summary->long_rows, 16, probe_rows, job);
 }
 
-km_status km_spmv_store_reference(const km_matrix *matrix, const km_precision *precision,
+km_status km_spmv_store_reference(const km_sparse_matrix *matrix, const km_precision *precision,
                                   km_store *store, km_error *error)
 {
     struct job job = {.matrix = matrix, .precision = precision};
@@ -179,7 +179,7 @@ km_status km_spmv_store_reference(const km_matrix *matrix, const km_precision *p
     KM_TRY(create_arrays(&job, store, error));
     struct km_spmv_summary *summary = job.reference.summary;
     km_spmv_draw_x(precision, KM_TRIAL_TIMED, matrix->cols, job.reference.x);
-    km_parallel_for(matrix->rows, KM_ROW_GRAIN, compute_rows, &job);
+    km_parallel_for(matrix->rows, ROWS_A_TASK, compute_rows, &job);
     if (summary->probes)
         prepare_probes(&job);
     for (int64_t row = 0; row < matrix->rows && !*summary->refusal; row++)

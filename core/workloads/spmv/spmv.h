@@ -1,13 +1,13 @@
 /* The parts of the spmv workload, and what they keep in the store. */
 #pragma once
 
-#include "sparse/matrix.h"
 #include <kmeter/checking.h>
 
+#include <kmeter/sparse.h>
 #include <kmeter/spmv.h>
 #include <kmeter/workload.h>
 
-enum { KM_CSR_ENTRY_BYTES = 12 };
+#include <stdbool.h>
 
 /* The store has "row_offsets" and "columns", and for each precision P the arrays "NAME.P" for the
  * members of this struct, with `summary` first. */
@@ -26,13 +26,7 @@ typedef struct km_spmv_reference {
     km_expected *probed; /* y of each long row under each probe */
 } km_spmv_reference;
 
-/* Reads or generates an input. The caller frees `matrix`, also after a failure. */
-km_status km_spmv_load(const km_input *input, km_matrix *matrix, km_error *warning,
-                       km_error *error);
-/* What to tell the user about a matrix with `real_part`. */
-extern const char km_spmv_complex_warning[];
-
-km_status km_spmv_store_reference(const km_matrix *matrix, const km_precision *precision,
+km_status km_spmv_store_reference(const km_sparse_matrix *matrix, const km_precision *precision,
                                   km_store *store, km_error *error);
 km_spmv_reference km_spmv_find_reference(const km_store *store, const km_precision *precision);
 /* The x of a trial, before any probe's mask. */

@@ -1,6 +1,6 @@
 /* The stream workload: one pass over arrays, after McCalpin's STREAM and BabelStream's dot. */
 #include "base/memory.h"
-#include "workloads/plain.h"
+#include "workloads/helpers.h"
 #include "workloads/workloads.h"
 
 #include <kmeter/checking.h>
@@ -48,12 +48,17 @@ static km_status open_problem(const km_store *store, km_problem *problem, km_err
 
 /* A rounding bound on a long sum would hide a missing term. So dot gets whole numbers of either
  * sign, whose partial sums stay exact, and which in f64 are too large to be exact in f32. */
-static inline double draw(const km_stream *stream, km_random *random)
+static inline double draw(const km_stream *stream, const km_precision *precision, km_random *random)
 {
     const double value = km_random_signed(random);
     if (stream->operation == KM_STREAM_DOT)
-        return (int32_t)(value * (stream->value_bytes == 4 ? 4 : 16384));
-    return stream->value_bytes == 4 ? (float)value : value;
+        return (int32_t)(value * (precision->roundoff < FLT_EPSILON / 2 ? 16384 : 4));
+    union {
+        float f32;
+        double f64;
+    } rounded;
+    km_put(precision, &rounded, 0, value);
+    return km_load(precision, &rounded, 0);
 }
 
 static void fill(const km_problem *problem, uint32_t trial, void *input)
@@ -62,9 +67,9 @@ static void fill(const km_problem *problem, uint32_t trial, void *input)
     const km_precision precision = *km_precision_named(problem->precision);
     km_random b = km_random_at('b', trial), c = km_random_at('c', trial);
     for (int64_t i = 0; i < KM_MAX(stream.elements, stream.c_offset); i++)
-        km_put(&precision, input, i, draw(&stream, &b));
+        km_put(&precision, input, i, draw(&stream, &precision, &b));
     for (int64_t i = 0; stream.c_offset && i < stream.elements; i++)
-        km_put(&precision, input, stream.c_offset + i, draw(&stream, &c));
+        km_put(&precision, input, stream.c_offset + i, draw(&stream, &precision, &c));
 }
 
 /* The reference is rounded like an f64 kernel, so the bound covers two such computations. */
@@ -87,13 +92,13 @@ static km_status judge(const km_problem *problem, uint32_t trial, const void *ou
     if (stream.operation != KM_STREAM_DOT) {
         for (int64_t i = 0; i < stream.elements; i++)
             km_tally_add(&tally, i, km_load(&precision, output, i),
-                         expect(&stream, precision.roundoff, draw(&stream, &b),
-                                stream.c_offset ? draw(&stream, &c) : 0));
+                         expect(&stream, precision.roundoff, draw(&stream, &precision, &b),
+                                stream.c_offset ? draw(&stream, &precision, &c) : 0));
         return km_tally_verdict(&tally, "a", stream.elements, error_ratio, error);
     }
     double sum = 0;
     for (int64_t i = 0; i < stream.elements; i++)
-        sum += draw(&stream, &b) * draw(&stream, &c);
+        sum += draw(&stream, &precision, &b) * draw(&stream, &precision, &c);
     km_tally_add(&tally, 0, km_load(&precision, output, 0), (km_expected){sum, 0});
     return km_tally_verdict(&tally, "sum", 1, error_ratio, error);
 }

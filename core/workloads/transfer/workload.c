@@ -1,6 +1,6 @@
 /* The transfer workload: copies between the host and a device. */
 #include "base/memory.h"
-#include "workloads/plain.h"
+#include "workloads/helpers.h"
 #include "workloads/workloads.h"
 
 #include <kmeter/random.h>

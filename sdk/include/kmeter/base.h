@@ -18,7 +18,7 @@
 
 /* A plugin loads in every kmeter of the same major version. */
 #define KM_ABI_MAJOR 1
-#define KM_ABI_MINOR 1
+#define KM_ABI_MINOR 2
 
 #define KM_HAS(type, pointer, member)                                                              \
     ((pointer)->size >= offsetof(type, member) + sizeof((pointer)->member))
@@ -69,7 +69,8 @@ KM_PRINTF(2) static inline void km_explain(km_error *error, const char *format, 
 
 enum { KM_INTEGER = 0, KM_REAL = 1, KM_CHOICE = 2, KM_TEXT = 3 };
 
-/* An option of a kernel, or a key of a generated input. Values are checked before anything runs. */
+/* An option of a kernel, a key of a generated input, or a parameter of a workload. Values are
+ * checked before anything runs. */
 typedef struct km_option {
     uint32_t size;
     uint32_t type; /* KM_INTEGER, KM_REAL, KM_CHOICE or KM_TEXT */

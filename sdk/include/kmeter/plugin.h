@@ -34,6 +34,8 @@ typedef struct km_device {
     const char *kind; /* "cpu", "gpu" or "accelerator" */
     const char *name; /* as the driver gives it; for the id "cpu", NULL lets the core name it */
     const char *id;   /* the same under every API: a GPU's UUID; "cpu" for the host's processors */
+
+    uint64_t cache_bytes; /* since 1.2: of all its caches' last level, or 0 if that is not known */
 } km_device;
 
 /* Collects what a plugin finds on this machine. Strings are copied. */

@@ -40,6 +40,10 @@ typedef struct km_input {
     const km_setting *const *keys;
     const char *values;            /* one of km_workload.values, or "" */
     const char *const *precisions; /* those that open() will be asked for */
+
+    /* Since 1.2. */
+    const km_setting *const *parameters; /* one for each of km_workload.parameters */
+    const void *data; /* what km_workload.source has read or generated, or NULL */
 } km_input;
 
 /* Named arrays in a file that the measuring processes map. */
@@ -56,7 +60,8 @@ struct km_store {
     /* Feeds the hash that identifies a file's input. Pass parsed content, before `values` acts. */
     void (*identify)(km_store *self, const void *content, uint64_t bytes);
     void (*set_column)(km_store *self, const char *name, double value);
-    /* Tells the user something once, and puts `flag`, a word or "", on each row of this input. */
+    /* Tells the user something, once for each sentence, and puts `flag`, a word or "", on each row
+     * of this input. */
     void (*warn)(km_store *self, const char *flag, const char *sentence);
 };
 
@@ -101,10 +106,15 @@ typedef struct km_workload {
     const void *(*extension)(const char *name); /* as km_extension_fn in plugin.h */
 
     /* Since 1.1, for reports. Each may be NULL. */
-    const char
-        *speed_column; /* "gflops", "gbytes_s" or "time_us"; by default the first that is not 0 */
-    const char *size_column; /* the trait that says how large an input is */
-    const char *counting;    /* how FLOPs or bytes are counted: "a step is 2 FLOPs" */
+    const char *speed_column; /* "gflops", "gbytes_s" or "time_us"; NULL: the first not 0 */
+    const char *size_column;  /* the trait that says how large an input is */
+    const char *counting;     /* how FLOPs or bytes are counted: "a step is 2 FLOPs" */
+
+    /* Since 1.2. Each may be NULL. */
+    /* What a config sets under `with`. Each combination of values is prepared by itself. */
+    const km_option *const *parameters;
+    /* The extension that gives the workload its inputs, such as KM_SPARSE in sparse.h. */
+    const char *source;
 } km_workload;
 
 #endif

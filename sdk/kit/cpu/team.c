@@ -118,7 +118,8 @@ km_status km_cpu_describe(km_inventory *inventory, km_error *error)
     const struct processors *processors = device;
     km_add_fact(inventory, inventory->add_fact, "openmp", "%d", _OPENMP);
     inventory->add_fact(inventory, "hwloc", HWLOC_VERSION);
-    inventory->add_device(inventory, &(km_device){sizeof(km_device), 0, "cpu", NULL, "cpu"});
+    inventory->add_device(inventory, &(km_device){sizeof(km_device), 0, "cpu", NULL, "cpu",
+                                                  (uint64_t)processors->cache_bytes});
     inventory->add_device_fact(inventory, "isa", km_isa_names[km_best_isa()]);
     km_add_fact(inventory, inventory->add_device_fact, "cores", "%d", processors->cores);
     km_add_fact(inventory, inventory->add_device_fact, "default_threads", "%d",

@@ -40,8 +40,8 @@ static km_status add_device(km_inventory *inventory, int index, km_error *error)
     struct cudaDeviceProp properties;
     KM_CUDA_TRY(cudaGetDeviceProperties(&properties, index), error);
     const km_uuid_text uuid = km_gpu_uuid_text((const unsigned char *)properties.uuid.bytes);
-    inventory->add_device(inventory,
-                          &(km_device){sizeof(km_device), 0, "gpu", properties.name, uuid.text});
+    inventory->add_device(inventory, &(km_device){sizeof(km_device), 0, "gpu", properties.name,
+                                                  uuid.text, (uint64_t)properties.l2CacheSize});
     km_add_fact(inventory, inventory->add_device_fact, "compute_capability", "%d.%d",
                 properties.major, properties.minor);
     km_add_fact(inventory, inventory->add_device_fact, "units", "%d",

@@ -76,15 +76,16 @@ static void add_device(km_inventory *inventory, cl_device_id device, cl_uint ind
     (void)clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
     (void)clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof platform_version.text - 1,
                             platform_version.text, NULL);
-    inventory->add_device(inventory,
-                          &(km_device){sizeof(km_device), 0, kind_of(device), name.text, id.text});
+    const int64_t cache_bytes = device_number(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+    inventory->add_device(inventory, &(km_device){sizeof(km_device), 0, kind_of(device), name.text,
+                                                  id.text, (uint64_t)cache_bytes});
     inventory->add_device_fact(inventory, "driver", driver.text);
     inventory->add_device_fact(inventory, "platform", platform_version.text);
     km_add_fact(inventory, inventory->add_device_fact, "units", "%d",
                 (int)device_number(device, CL_DEVICE_MAX_COMPUTE_UNITS));
     km_add_fact(inventory, inventory->add_device_fact, "max_clock", "%d MHz",
                 (int)device_number(device, CL_DEVICE_MAX_CLOCK_FREQUENCY));
-    km_add_size_fact(inventory, "cache", device_number(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE));
+    km_add_size_fact(inventory, "cache", cache_bytes);
     km_add_size_fact(inventory, "local_memory", device_number(device, CL_DEVICE_LOCAL_MEM_SIZE));
     km_add_size_fact(inventory, "memory", device_number(device, CL_DEVICE_GLOBAL_MEM_SIZE));
     km_add_size_fact(inventory, "largest_allocation",

@@ -1,0 +1,45 @@
+/* The records of a config: its experiments and environments. */
+#pragma once
+
+#include "base/node.h"
+#include "model/columns.h"
+
+/* How long a case is measured, and with what. */
+typedef struct km_sampling_limits {
+    double rounds; /* 0: as many as the interval needs */
+    double min_time_s, max_time_s, timeout_s;
+    bool roofline;
+    km_strings meters; /* the optional ones that are switched on */
+} km_sampling_limits;
+
+typedef struct km_environment {
+    const char *name;
+    km_strings variables;      /* NAME=VALUE to set, NAME to unset */
+    km_strings plugin_folders; /* its own, then the config's */
+    const km_node *node;
+} km_environment;
+
+/* The values that a config lists for an axis. */
+typedef struct km_axis_choices {
+    const km_row_column *axis;
+    km_nodes values;
+} km_axis_choices;
+
+/* An empty list stands for the key's default. */
+typedef struct km_experiment {
+    const km_node *node;
+    const km_node *name, *workload;
+    const km_node *parameters; /* the map under `with`, or NULL */
+    km_nodes inputs, kernels, devices;
+    KM_LIST(km_axis_choices) axes; /* one for each axis that has a config key */
+    km_sampling_limits sampling;
+    KM_LIST(size_t) environments; /* indices into the config's */
+} km_experiment;
+
+typedef struct km_config {
+    const char *name;
+    double seed; /* of the order of measurement; negative if the config gives none */
+    KM_LIST(km_experiment) experiments;
+    KM_LIST(km_environment) environments;
+    km_strings plugin_folders;
+} km_config;

@@ -1,0 +1,11 @@
+/* NVIDIA's management library. */
+#pragma once
+
+#include "base/dictionary.h"
+
+/* NVML's handle of the device with that id, or NULL. The first call for a GPU loads the library. */
+void *km_nvml_card(const char *id);
+km_dictionary km_nvml_facts(km_arena *arena, void *card);
+/* As km_sensors.ailments. */
+uint32_t km_nvml_throttling(void *card);
+km_status km_nvml_energy(void *card, double *joules, km_error *error);

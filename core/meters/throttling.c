@@ -1,0 +1,29 @@
+/* The throttling meter: flags for whatever held a device back while it was timed. */
+#include "meters/meter.h"
+
+#include "meters/nvml.h"
+
+static const struct {
+    uint32_t cause;
+    const char *flag;
+} flags[] = {{KM_POWER_LIMITED, "power_limited"},
+             {KM_TOO_HOT, "hot"},
+             {KM_LOW_CLOCK, "low_clock"},
+             {KM_SHARED, "shared_device"}};
+
+static uint32_t read_causes(const km_device_sensors *sensors)
+{
+    if (sensors->own.ailments)
+        return sensors->own.ailments(sensors->index);
+    return sensors->card ? km_nvml_throttling(sensors->card) : 0;
+}
+
+static void add_flags(const km_metered_case *metered)
+{
+    const uint32_t causes = read_causes(metered->sensors);
+    for (size_t i = 0; i < KM_COUNT(flags); i++)
+        if (causes & flags[i].cause)
+            KM_APPEND(metered->arena, metered->result->flags, flags[i].flag);
+}
+
+const km_meter km_throttling_meter = {.name = "throttling", .after_samples = add_flags};

@@ -1,0 +1,16 @@
+/* What the operating system says about itself and the machine. */
+#pragma once
+
+/* Calls `add` with each fact that could explain a change in speed. */
+void km_os_describe_machine(void (*add)(void *context, const char *name, const char *value),
+                            void *context);
+/* The processor's model. Valid until the next call. */
+const char *km_cpu_name(void);
+
+/* This process's variables as NAME=VALUE. The list ends in NULL. */
+const char *const *km_own_variables(void);
+/* Applies NAME=VALUE to set, or NAME to unset. The list ends in NULL, or is NULL. */
+void km_change_variables(const char *const *changes);
+/* The program's name as it was typed. */
+const char *km_invoked_name(void);
+int km_own_process_id(void);

@@ -1,0 +1,16 @@
+/* Threads, and the CPUs that they may use. */
+#pragma once
+
+#include <stddef.h>
+
+typedef struct km_thread km_thread;
+
+/* NULL if no thread can be had. */
+km_thread *km_thread_start(void (*work)(void *context), void *context);
+/* Waits for the thread, and frees it. */
+void km_thread_join(km_thread *thread);
+
+/* How many CPUs this process may use. */
+int km_allowed_cpu_count(void);
+/* Which they were at the first call, as in "0-3,8". */
+const char *km_allowed_cpus(void);

@@ -1,0 +1,7 @@
+/* Crosses an experiment's kernels with their options, devices and settings. */
+#pragma once
+
+#include "plan/planning.h"
+
+/* Fills planning->targets. */
+km_status km_plan_targets(km_planning *planning, km_error *error);

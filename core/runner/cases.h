@@ -1,0 +1,37 @@
+/* The cases of an input while they are measured. */
+#pragma once
+
+#include "model/row.h"
+#include "os/memory.h"
+#include "plan/plan.h"
+#include "protocol/protocol.h"
+
+/* One case in one environment. */
+typedef struct km_case_state {
+    const km_target *target;
+    const struct km_open_input *input;
+    const char *id;
+    km_status status;
+    const char *reason;
+    km_numbers times_us, walls_us, setups_ms; /* one a round */
+    double samples, error_ratio, memory_bytes, flops, bytes;
+    km_readings readings;
+    double working_bytes;    /* 0 until it is set up in this campaign */
+    double foreign_excess_s; /* the CPU time of other programs, beyond what is harmless */
+    const char *detail;
+    bool tuned;
+    km_strings flags;
+    bool needs_more; /* rounds than the least; see km_decide_more_rounds() */
+} km_case_state;
+
+typedef KM_LIST(km_case_state *) km_case_list;
+
+/* An input that a worker has prepared, or failed to. */
+typedef struct km_open_input {
+    const km_planned_input *planned;
+    km_handle store;            /* or KM_NO_HANDLE */
+    km_prepared_input prepared; /* zeroed if the worker died */
+    KM_LIST(km_case_state) cases;
+} km_open_input;
+
+typedef KM_LIST(km_open_input *) km_open_inputs;

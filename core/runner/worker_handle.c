@@ -1,0 +1,77 @@
+/* The runner's end of a worker. */
+#include "runner/worker_handle.h"
+
+#include "base/file.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "os/clock.h"
+#include "os/interrupt.h"
+#include "worker/worker.h"
+
+static const char *const activities[] = {
+    [KM_LOAD_JOB] = "while loading",
+    [KM_INVENTORY_JOB] = "while looking for devices",
+    [KM_PREPARE_JOB] = "while preparing the input",
+    [KM_SETUP_JOB] = "during set-up",
+    [KM_MEASURE_JOB] = "while running",
+};
+
+static km_status explain_loss(km_arena *arena, const char *printed, km_status status,
+                              double timeout_s, const char *activity, km_error *error)
+{
+    const km_strings lines = km_split(arena, printed, "\r\n");
+    const char *last_words =
+        lines.count ? km_format(arena, "; it last printed: %.200s", lines.items[lines.count - 1])
+                    : "";
+    if (status == KM_TIMED_OUT)
+        return KM_FAIL(error, status, "no answer within %s %s; 'timeout' raises the limit%s",
+                       km_time_text(arena, timeout_s), activity, last_words);
+    return KM_FAIL(error, status, "%s %s%s", km_copy(arena, error->message), activity, last_words);
+}
+
+static km_status exchange(km_worker_handle *worker, km_arena *arena, const km_request *request,
+                          double timeout_s, const char **answer, km_error *error)
+{
+    const char *line = km_request_to_json(arena, request);
+    if (worker->in_process) {
+        *answer = km_worker_answer(line, worker->store);
+        return KM_OK;
+    }
+    if (!worker->process.id)
+        KM_TRY(km_process_start(&worker->process,
+                                (const char *const[]){km_path_self(arena), "worker", NULL},
+                                worker->environment->variables.items, worker->store, error));
+    km_process_send(&worker->process, line);
+    const km_status status =
+        km_process_receive(&worker->process, km_now_s() + timeout_s, answer, error);
+    worker->printed = km_copy(arena, km_process_take_printed(&worker->process));
+    return status == KM_OK ? KM_OK
+                           : explain_loss(arena, worker->printed, status, timeout_s,
+                                          activities[request->job], error);
+}
+
+km_status km_worker_ask(km_worker_handle *worker, km_arena *arena, const km_request *request,
+                        double timeout_s, km_reply *reply, km_error *error)
+{
+    const char *answer = NULL;
+    *reply = (km_reply){0};
+    worker->printed = "";
+    KM_TRY(exchange(worker, arena, request, timeout_s, &answer, error));
+    if (!km_reply_from_json(arena, answer, reply))
+        *reply = (km_reply){KM_ERROR, km_format(arena, "the worker's answer was garbled %s",
+                                                activities[request->job])};
+    /* Whatever went wrong may have left the process in a state that would harm the next case. */
+    if (reply->status != KM_OK && reply->status != KM_UNSUPPORTED)
+        km_worker_end(worker);
+    return KM_FAIL(error, reply->status, "%s", reply->reason);
+}
+
+bool km_worker_was_killed(const km_worker_handle *worker)
+{
+    return worker->process.killed_from_outside && !km_interrupt();
+}
+
+void km_worker_end(km_worker_handle *worker)
+{
+    km_process_end(&worker->process);
+}

@@ -1,0 +1,25 @@
+/* The runner's end of a worker. */
+#pragma once
+
+#include "config/experiment.h"
+#include "os/process.h"
+#include "protocol/protocol.h"
+
+/* Starts zeroed, but for the first three. */
+typedef struct km_worker_handle {
+    const km_environment *environment;
+    km_handle store; /* or KM_NO_HANDLE */
+    bool in_process; /* the runner is its own worker */
+    km_process process;
+    const char *printed; /* by the worker during the last request */
+} km_worker_handle;
+
+/* Sends a request to the worker, which it starts if there is none. Returns the reply's status, or
+ * says how the worker ended; the reply is then zeroed. It lives in the arena, as `printed` does. */
+km_status km_worker_ask(km_worker_handle *worker, km_arena *arena, const km_request *request,
+                        double timeout_s, km_reply *reply, km_error *error);
+/* True if the last request was lost because something else killed the worker: a scheduler, a user,
+ * or the kernel when memory was short. That says nothing of the case unless it happens again. */
+bool km_worker_was_killed(const km_worker_handle *worker);
+/* Ends the worker. The handle can be used again. */
+void km_worker_end(km_worker_handle *worker);

@@ -1,0 +1,38 @@
+/* A sparse matrix in CSR form. */
+#pragma once
+
+#include "base/mapping.h"
+#include "base/memory.h"
+
+#include <stdbool.h>
+
+enum { KM_ROW_GRAIN = 2048 }; /* rows that a thread takes at a time */
+
+enum { KM_CSR_ENTRY_BYTES = 12 };
+
+typedef struct km_matrix {
+    int64_t rows, cols, nnz;
+    int64_t *row_offsets;
+    int32_t *columns; /* strictly increasing within a row */
+    double *values;
+    int64_t duplicates; /* entries of the file that were summed into another */
+    bool real_part;     /* the file's numbers were complex */
+    km_mapping mapping; /* that the arrays lie in, if they were not allocated */
+} km_matrix;
+
+typedef struct km_matrix_statistics {
+    int64_t row_min, row_max, empty_rows;
+    double row_mean, row_cv; /* of the rows' lengths; cv is their deviation over their mean */
+    int64_t bandwidth;       /* the largest |i - j| */
+} km_matrix_statistics;
+
+/* Sets the sizes and allocates zeroed row_offsets. */
+km_status km_matrix_start(km_matrix *matrix, int64_t rows, int64_t cols, km_error *error);
+/* Turns the lengths in row_offsets[1..rows] into offsets, and allocates that many entries. */
+km_status km_matrix_allocate_entries(km_matrix *matrix, km_error *error);
+void km_matrix_free(km_matrix *matrix);
+
+/* Replaces the values by seeded ones of either sign, with magnitudes in [1, 2). */
+void km_matrix_randomize(km_matrix *matrix, uint64_t seed);
+km_matrix_statistics km_matrix_describe(const km_matrix *matrix);
+int64_t km_matrix_count_zeros(const km_matrix *matrix);

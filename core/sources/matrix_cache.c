@@ -1,0 +1,146 @@
+/* Parsed matrices in the cache. An entry is a header, then the offsets, values and columns. It
+ * appears whole or not at all, and is used only if its checksum holds. A small file for each stamp
+ * names the entry of an unchanged file, which spares hashing it. */
+#include "sources/matrix_cache.h"
+
+#include "base/cache.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/text.h"
+#include "sources/matrix_file.h"
+
+/* Raise it when any file would be read differently. */
+#define READER_VERSION "1"
+
+enum { HASH_BYTES = 40, ARRAYS = 3 };
+
+struct header {
+    char key[HASH_BYTES], checksum[HASH_BYTES];
+    int64_t rows, cols, nnz, duplicates, real_part;
+};
+
+struct entry {
+    struct header header;
+    km_mapping arrays[ARRAYS];
+};
+
+static struct entry entry_of(km_arena *arena, const km_matrix *matrix, const char *key)
+{
+    struct entry entry = {
+        {.rows = matrix->rows,
+         .cols = matrix->cols,
+         .nnz = matrix->nnz,
+         .duplicates = matrix->duplicates,
+         .real_part = matrix->real_part},
+        {{(char *)matrix->row_offsets, (size_t)(matrix->rows + 1) * sizeof(int64_t)},
+         {(char *)matrix->values, (size_t)matrix->nnz * sizeof(double)},
+         {(char *)matrix->columns, (size_t)matrix->nnz * sizeof(int32_t)}}};
+    (void)snprintf(entry.header.key, HASH_BYTES, "%s", key);
+    km_hasher *hasher = km_hasher_new();
+    km_hasher_add(hasher, &entry.header, sizeof entry.header);
+    for (int i = 0; i < ARRAYS; i++) {
+        const char *hash = km_hash_blocks(arena, entry.arrays[i].bytes, entry.arrays[i].length);
+        km_hasher_add(hasher, hash, strlen(hash));
+    }
+    (void)snprintf(entry.header.checksum, HASH_BYTES, "%s", km_hasher_finish(hasher, arena));
+    return entry;
+}
+
+static const char *entry_path(km_arena *arena, const char *key)
+{
+    return km_cache_path(arena, KM_CACHED_PARSES, km_format(arena, "%s.csr" READER_VERSION, key));
+}
+
+static bool has_its_size(km_mapping file)
+{
+    const struct header *header = (const struct header *)file.bytes;
+    return file.length >= sizeof *header && (uint64_t)header->rows < file.length &&
+           (uint64_t)header->nnz < file.length &&
+           file.length ==
+               sizeof *header + 8 * (size_t)(header->rows + 1) + 12 * (size_t)header->nnz;
+}
+
+static bool load_entry(km_arena *arena, const char *key, km_matrix *matrix)
+{
+    km_mapping file = {0};
+    if (!km_is_name(key) || km_map_path(entry_path(arena, key), &file, &(km_error){0}) != KM_OK ||
+        !has_its_size(file)) {
+        km_unmap(&file);
+        return false;
+    }
+    const struct header *header = (const struct header *)file.bytes;
+    int64_t *offsets = (int64_t *)(header + 1);
+    double *values = (double *)(offsets + header->rows + 1);
+    *matrix = (km_matrix){header->rows,
+                          header->cols,
+                          header->nnz,
+                          offsets,
+                          (int32_t *)(values + header->nnz),
+                          values,
+                          header->duplicates,
+                          header->real_part != 0,
+                          file};
+    const struct entry expected = entry_of(arena, matrix, key);
+    if (memcmp(header, &expected.header, sizeof *header) == 0 &&
+        km_os_allow_writes(file.bytes, file.length))
+        return true;
+    km_matrix_free(matrix);
+    return false;
+}
+
+static km_status write_entry(FILE *file, const void *content, km_error *error)
+{
+    (void)error;
+    const struct entry *entry = content;
+    (void)fwrite(&entry->header, sizeof entry->header, 1, file);
+    for (int i = 0; i < ARRAYS; i++)
+        (void)fwrite(entry->arrays[i].bytes, 1, entry->arrays[i].length, file);
+    return KM_OK;
+}
+
+static km_status save_entry(km_arena *arena, const char *key, const km_matrix *matrix,
+                            km_error *error)
+{
+    const char *path = entry_path(arena, key), *folder = km_path_folder(arena, path);
+    KM_TRY(km_make_folders(folder, error));
+    if (!km_has_room(folder, 12 * (uint64_t)matrix->nnz + 8 * (uint64_t)matrix->rows))
+        return KM_FAIL(error, KM_ERROR, "the disk of '%s' is nearly full", folder);
+    const struct entry entry = entry_of(arena, matrix, key);
+    return km_file_replace(path, write_entry, &entry, error);
+}
+
+static km_status read_through(km_arena *arena, const char *path, km_mapping file, km_matrix *matrix,
+                              km_error *warning, km_error *error)
+{
+    const char *stamp = km_file_stamp(arena, path);
+    const char *shortcut =
+        stamp ? km_cache_path(
+                    arena, KM_CACHED_PARSES,
+                    km_format(arena, "%s.stamp", km_hash_blocks(arena, stamp, strlen(stamp))))
+              : NULL;
+    if (shortcut && load_entry(arena, km_file_text(arena, shortcut), matrix))
+        return KM_OK;
+    const char *key = km_hash_blocks(arena, file.bytes, file.length);
+    if (!load_entry(arena, key, matrix)) {
+        KM_TRY(km_matrix_parse(path, file, matrix, error));
+        (void)km_at("parsed matrices are not cached (KMETER_CACHE moves the cache)",
+                    save_entry(arena, key, matrix, warning), warning);
+    }
+    if (shortcut)
+        (void)km_file_replace(shortcut, km_write_text, key, &(km_error){0});
+    return KM_OK;
+}
+
+km_status km_matrix_read(const char *path, km_matrix *matrix, km_error *warning, km_error *error)
+{
+    km_arena arena = {0};
+    km_mapping file;
+    *matrix = (km_matrix){0};
+    if (km_map_path(path, &file, error) != KM_OK)
+        return KM_BAD_INPUT;
+    const km_status status = read_through(&arena, path, file, matrix, warning, error);
+    km_unmap(&file);
+    km_arena_free(&arena);
+    return status;
+}

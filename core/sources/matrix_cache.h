@@ -1,0 +1,7 @@
+/* Parsed matrices in the cache, by the hash of their files' bytes. */
+#pragma once
+
+#include "sources/matrix.h"
+
+/* km_matrix_parse() of a file, through the cache. If that cannot be written, `warning` says so. */
+km_status km_matrix_read(const char *path, km_matrix *matrix, km_error *warning, km_error *error);

@@ -1,0 +1,21 @@
+/* A source gives a kind of input to any workload that names it in km_workload.source. */
+#pragma once
+
+#include "sources/collection.h"
+
+#include <kmeter/workload.h>
+
+typedef km_status (*km_prepare_fn)(const km_input *input, km_store *store, km_error *error);
+
+typedef struct km_source {
+    const char *name;
+    /* What it adds to a workload's descriptor. Only the lists and `size_column` are set. */
+    km_workload (*describe)(km_arena *arena);
+    const km_collection *collection; /* or NULL */
+    /* A guess at the bytes of an iteration, the same on every machine. `file_bytes` is 0 without a
+     * file. */
+    double (*estimate_bytes)(const km_input *input, uint64_t file_bytes);
+    /* Reads or generates the input, and calls the workload's `prepare` with it. */
+    km_status (*prepare)(const km_input *input, km_prepare_fn prepare, km_store *store,
+                         km_error *error);
+} km_source;

@@ -1,0 +1,98 @@
+/* A matrix's entries in the order of their file. */
+#include "sources/triplets.h"
+
+#include <stdlib.h>
+
+enum { FREE_DIMENSION = 1 << 24, DIMENSION_PER_ENTRY = 1024 };
+
+km_status km_triplets_reserve(km_triplets *triplets, int64_t count, km_triplet **room,
+                              km_error *error)
+{
+    KM_TRY(km_memory_check((double)count * sizeof(km_triplet), "the matrix", error));
+    *room = km_alloc_array((uint64_t)count, sizeof(km_triplet));
+    if (!*room)
+        return KM_FAIL(error, KM_OUT_OF_MEMORY, "no memory for %lld entries", (long long)count);
+    KM_APPEND(&triplets->arena, triplets->allocations, *room);
+    return KM_OK;
+}
+
+void km_triplets_free(km_triplets *triplets)
+{
+    KM_EACH(allocation, triplets->allocations)
+        free(*allocation);
+    km_arena_free(&triplets->arena);
+    *triplets = (km_triplets){0};
+}
+
+km_status km_shape_check(int64_t rows, int64_t cols, int64_t entries, km_symmetry symmetry,
+                         km_error *error)
+{
+    const int64_t longer = KM_MAX(rows, cols);
+    const char *fault = NULL;
+    if (longer > INT32_MAX)
+        fault = "beyond the limit of 2,147,483,647 rows and columns";
+    else if (symmetry != KM_GENERAL && rows != cols)
+        fault = "not square, so it cannot be symmetric";
+    else if ((longer - FREE_DIMENSION) / DIMENSION_PER_ENTRY > entries)
+        fault = "too large for its entries: the limit is 16,777,216 rows or columns and 1,024 more "
+                "an entry; is the header damaged?";
+    return fault ? KM_FAIL(error, KM_BAD_INPUT, "a %lld x %lld matrix is %s", (long long)rows,
+                           (long long)cols, fault)
+                 : KM_OK;
+}
+
+struct placed {
+    int64_t key, position;
+};
+
+static int compare_keys(const void *a, const void *b)
+{
+    return KM_COMPARE(((const struct placed *)a)->key, ((const struct placed *)b)->key);
+}
+
+static int64_t count_above_diagonal(const km_triplets *triplets, bool *any_below)
+{
+    int64_t above = 0;
+    KM_EACH(segment, triplets->segments)
+        KM_EACH(entry, *segment) {
+            above += entry->row < entry->column;
+            *any_below |= entry->row > entry->column;
+        }
+    return above;
+}
+
+static struct placed *sort_above_diagonal(const km_triplets *triplets, int64_t count)
+{
+    struct placed *above = km_alloc((size_t)count, sizeof *above), *next = above;
+    int64_t position = 0;
+    KM_EACH(segment, triplets->segments)
+        KM_EACH(entry, *segment) {
+            if (entry->row < entry->column)
+                *next++ = (struct placed){(int64_t)entry->row << 32 | entry->column, position};
+            position++;
+        }
+    km_sort(above, (size_t)count, sizeof *above, compare_keys);
+    return above;
+}
+
+bool km_triplets_find_mirror(const km_triplets *triplets, int64_t positions[2], km_triplet *entry)
+{
+    bool any_below = false;
+    const int64_t count =
+        triplets->symmetry == KM_GENERAL ? 0 : count_above_diagonal(triplets, &any_below);
+    if (!count || !any_below)
+        return false;
+    struct placed *above = sort_above_diagonal(triplets, count), sought = {0};
+    const struct placed *found = NULL;
+    KM_EACH(segment, triplets->segments)
+        for (int64_t i = 0; i < segment->count && !found; i++, sought.position++) {
+            *entry = segment->items[i];
+            sought.key = (int64_t)entry->column << 32 | entry->row;
+            found = bsearch(&sought, above, (size_t)count, sizeof *above, compare_keys);
+            positions[0] = found ? KM_MIN(found->position, sought.position) : 0;
+            positions[1] = found ? KM_MAX(found->position, sought.position) : 0;
+        }
+    const bool any = found != NULL;
+    free(above);
+    return any;
+}

@@ -1,0 +1,71 @@
+/* Limits, energy and throttling. */
+#include "sandbox.h"
+
+#include "meters/rapl.h"
+
+#include <math.h>
+
+SUITE(sensors);
+
+#define SLIPS "KMETER_PLUGIN_PATH='" TEST_PLUGIN("slips") "' kmeter "
+
+Test(sensors, a_plugins_sensors_give_flags_and_energy)
+{
+    shell_giving(0, "SLIPS_WATTS=1e9 " SLIPS
+                    "run launch:mode=queued -k slips/right --set energy=true -o r" BRIEFLY);
+    const km_row *row = read_run("r")->rows.items;
+    cr_expect(km_row_has_flag(row, "hot") && km_row_has_flag(row, "shared_device") &&
+              !km_row_has_flag(row, "low_clock"));
+    /* The two times come from different moments, so this only holds the units. */
+    cr_expect(fabs(log10(row->energy_j / (1e-6 * row->wall_us) / 1e9)) < 2, "%g J", row->energy_j);
+}
+
+Test(sensors, without_a_counter_the_cell_is_empty_and_list_says_why)
+{
+    shell_giving(0, SLIPS "run launch:mode=queued -k slips/right --set energy=true -o r" BRIEFLY);
+    cr_expect(isnan(read_run("r")->rows.items->energy_j));
+    expect_in(shell_giving(0, SLIPS "list").out, "no energy: the meter is unplugged");
+}
+
+Test(sensors, rapl_adds_the_packages_and_not_their_parts)
+{
+    static const char *const zones[][3] = {{"0", "package-0\n", "1500000\n"},
+                                           {"0:0", "core\n", "7\n"},
+                                           {"1", "package-1\n", "250000\n"},
+                                           {"2", "psys\n", "9\n"}};
+    double joules = 0;
+    cr_expect_eq(km_rapl_energy(".", &joules, &error), KM_UNAVAILABLE);
+    for (size_t i = 0; i < KM_COUNT(zones); i++) {
+        write_file(km_format(&arena, "intel-rapl:%s/name", zones[i][0]), zones[i][1]);
+        write_file(km_format(&arena, "intel-rapl:%s/energy_uj", zones[i][0]), zones[i][2]);
+    }
+    assert_ok(km_rapl_energy(".", &joules, &error));
+    cr_expect_float_eq(joules, 1.75, 1e-12);
+    shell_giving(0, "rm intel-rapl:1/energy_uj");
+    cr_expect_eq(km_rapl_energy(".", &joules, &error), KM_UNAVAILABLE);
+    expect_in(error.message, "cannot be read");
+}
+
+Test(sensors, a_devices_limits_are_measured_once_and_give_every_case_its_share)
+{
+    skip_if_sanitized("the sanitizers make the calibration too slow");
+    const char *command = "KMETER_PLUGIN_PATH='" TEST_PLUGIN(
+        "paced") "' kmeter run dense:n=30 -k paced/k1 -o r --resume" BRIEFLY " --set roofline=true";
+    shell_giving(0, "%s", command);
+    const km_limits_record *first = read_run("r")->record.limits.items;
+    shell_giving(0, "%s -k cpu_openmp/csr", command);
+    const km_run *run = read_run("r");
+    const km_limits_record *limits = run->record.limits.items;
+    cr_assert(run->record.limits.count == 1 && run->rows.count == 2 &&
+              km_peak_gbytes_s(limits) == km_peak_gbytes_s(first) &&
+              km_peak_gflops(limits, "f64") == km_peak_gflops(first, "f64"));
+    KM_EACH(row, run->rows) {
+        cr_expect_float_eq(row->roofline / fmax(row->gbytes_s / km_peak_gbytes_s(limits),
+                                                row->gflops / km_peak_gflops(limits, "f64")),
+                           1, 1e-6);
+        cr_expect(km_peak_gflops(limits, "f64") > 0);
+        cr_expect_eq(km_row_has_flag(row, "in_cache"),
+                     row->gbytes_s / km_peak_gbytes_s(limits) >
+                         row->gflops / km_peak_gflops(limits, "f64"));
+    }
+}
