@@ -5,15 +5,16 @@
 #define OUT(type) GLOBAL type *RESTRICT
 #define GLOBAL_THREAD (GROUP_ID * GROUP + THREAD)
 
-/* ONCE(address) loads a value that is read only once. It bypasses the L1 cache where it can. */
+/* ONCE(address) loads a value that is read only once. It bypasses the L1 cache where it can. It is
+ * not a read-only load, since the compiler would move that behind a later WHEN_READY. */
 #ifdef KM_PTX
 #define DEFINE_ONCE(type, suffix, constraint)                                                      \
     DEVICE OVERLOADED type once(GLOBAL const type *address)                                        \
     {                                                                                              \
         type value;                                                                                \
-        asm("ld.global.nc.L1::no_allocate." suffix " %0, [%1];"                                    \
-            : "=" constraint(value)                                                                \
-            : "l"(address));                                                                       \
+        asm volatile("ld.global.L1::no_allocate." suffix " %0, [%1];"                              \
+                     : "=" constraint(value)                                                       \
+                     : "l"(address));                                                              \
         return value;                                                                              \
     }
 #if defined(KM_PRECISION_f32)
