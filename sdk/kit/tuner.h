@@ -2,7 +2,9 @@
  * briefly, and runs the fastest.
  *
  * A candidate is written "KERNEL OPTION=VALUE ...". The winner's text is the case's `detail`, and
- * what later rounds replay. Options that it leaves out come from auto's own, or their defaults. */
+ * what later rounds replay. Options that it leaves out come from auto's own, or their defaults.
+ * A winner that has tuned itself gives its choice as "OPTION=VALUE ...", and that joins its text.
+ */
 #pragma once
 
 #include "support.h"

@@ -19,6 +19,10 @@ static km_status fake_setup(const km_case *task, km_setup *result, km_error *fai
 {
     result->state = (void *)task;
     result->memory_bytes = (uint64_t)km_option_of(task, "ns");
+    if (km_option_of(task, "tunes") && !task->replay) {
+        result->tuned = 1;
+        km_set_detail(result, "colour=blue");
+    }
     live_states++;
     set_ups++;
     return KM_FAIL(failure, km_option_of(task, "status"), "as the test asked");
@@ -73,7 +77,7 @@ static const km_option colour =
 static const km_kernel *const kernels[] = {
     FAKE(.name = "fake", .evict = fake_evict,
          .options = KM_OPTIONS(NUMBER("ns", "1000"), NUMBER("device_ns", "0"),
-                               NUMBER("status", "0"), &colour)),
+                               NUMBER("status", "0"), NUMBER("tunes", "0"), &colour)),
     FAKE(.name = "bare"), FAKE(.name = "strict", .options = KM_OPTIONS(NUMBER("ns", NULL))),
     FAKE(.name = "many",
          .options = KM_OPTIONS(NUMBER("a", "0"), NUMBER("b", "0"), NUMBER("c", "0"),
@@ -154,6 +158,11 @@ Test(tuner, a_replay_sets_up_the_earlier_winner_and_times_nothing)
     request.replay = "fake ns=5";
     expect_winner(KM_WORDS("fake ns=1", "fake ns=2"), "fake ns=5");
     cr_expect(set_ups == 1 && clock_ns == 0);
+}
+
+Test(tuner, a_winner_that_has_tuned_itself_adds_its_choice)
+{
+    expect_winner(KM_WORDS("fake", "fake ns=1 tunes=1"), "fake ns=1 tunes=1 colour=blue");
 }
 
 Test(tuner, an_option_comes_from_the_candidate_or_else_from_the_case)

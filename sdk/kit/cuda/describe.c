@@ -97,7 +97,10 @@ km_status km_gpu_open(uint32_t index, void **device, km_error *error)
     km_cuda *cuda = *device = calloc(1, sizeof *cuda);
     if (!cuda)
         return KM_FAIL(error, KM_OUT_OF_MEMORY, "the host has no memory left");
-    *cuda = (km_cuda){.gpu = {.groups_can_meet = true, .has_wide_atomics = true, .group = GROUP},
+    *cuda = (km_cuda){.gpu = {.groups_can_meet = true,
+                              .has_wide_atomics = true,
+                              .has_warps = true,
+                              .group = GROUP},
                       .index = (int)index};
     return start_device(cuda, error);
 }

@@ -25,6 +25,9 @@ using ushort = unsigned short;
 #define KM_GROUPS_Z ((int)gridDim.z)
 #define BARRIER() __syncthreads()
 #define UNROLL _Pragma("unroll")
+#define KM_DO_NOT_UNROLL _Pragma("unroll 1")
+#define KM_POPCOUNT __popc
+#define KM_LEADING_ZEROS __clz
 #define DEVICE static __device__ __forceinline__
 #define GLOBAL
 #define LOCAL
@@ -33,6 +36,7 @@ using ushort = unsigned short;
 
 extern __shared__ __align__(16) char km_scratch[];
 #define SCRATCH ((real *)km_scratch)
+#define KM_VECTOR_SCRATCH ((uint4 *)km_scratch)
 
 #define BOUNDED_KERNEL(bounds, name, ...)                                                          \
     static __global__ void __launch_bounds__ bounds name(__VA_ARGS__);                             \
@@ -43,18 +47,25 @@ extern __shared__ __align__(16) char km_scratch[];
 #define KERNEL(name, ...) BOUNDED_KERNEL((GROUP), name, __VA_ARGS__)
 #define ROOMY_KERNEL(name, ...) BOUNDED_KERNEL((GROUP, 2), name, __VA_ARGS__)
 #define LARGE_KERNEL(name, ...) BOUNDED_KERNEL((1024), name, __VA_ARGS__)
+#define KM_KERNEL_UP_TO(threads, name, ...) BOUNDED_KERNEL((threads, 1), name, __VA_ARGS__)
 
 /* Passing the pointer through keeps the compiler from moving its loads above the wait. */
 template <typename type>
 DEVICE type *when_ready(type *vector)
 {
 #if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.wait;" : "+l"(vector));
+    asm volatile("griddepcontrol.wait;" : "+l"(vector)::"memory");
     __builtin_assume(__isGlobal(vector));
 #endif
     return vector;
 }
 #define WHEN_READY(vector) when_ready(vector)
+
+#if __CUDA_ARCH__ >= 900
+#define KM_LET_NEXT_START() asm volatile("griddepcontrol.launch_dependents;")
+#else
+#define KM_LET_NEXT_START()
+#endif
 
 DEVICE real team_sum(real value, int lanes, real *)
 {

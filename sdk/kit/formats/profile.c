@@ -42,6 +42,7 @@ km_profile km_profile_of(const km_spmv *matrix)
 {
     km_profile sums = {0};
     int64_t row_max = 0, sampled = 0;
+#pragma omp parallel for reduction(max : row_max) if (matrix->rows > KM_PARALLEL_ENTRIES)
     for (int64_t row = 0; row < matrix->rows; row++)
         row_max = KM_GREATER(row_max, km_row_length(matrix, row));
     const int64_t all_runs = km_divide_up(matrix->rows, RUN_ROWS),

@@ -21,6 +21,7 @@ typedef struct km_gpu {
     int64_t cache_bytes;  /* of the last level */
     int64_t longest_loop; /* iterations after which the driver ends a kernel's loop, or 0 */
     void *eviction_buffer;
+    bool has_warps; /* of 32 threads, which kernels reach through KM_PTX */
 } km_gpu;
 
 typedef enum km_gpu_type {
@@ -76,6 +77,9 @@ typedef struct km_gpu_launch {
     int64_t groups_y, groups_z;
     int threads_y, threads_z;
     const km_precision *precision; /* that the kernel is compiled in: its `real` */
+    /* Of a thread, or 0. For NVIDIA's OpenCL, which has no launch bounds. The first launch from a
+     * file sets this for the whole file. */
+    int most_registers;
 } km_gpu_launch;
 
 /* One iteration: the launches in order, and then `enqueue`, if that is set. It calls a library,

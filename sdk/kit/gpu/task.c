@@ -7,7 +7,7 @@ enum { LEAST_BUFFER_BYTES = 16 }; /* OpenCL has no empty buffers */
 
 static km_status resize_buffers(km_gpu_task *task, int capacity)
 {
-    void **buffers = realloc(task->buffers, (size_t)capacity * sizeof *buffers);
+    km_gpu_buffer *buffers = realloc(task->buffers, (size_t)capacity * sizeof *buffers);
     if (!buffers)
         return KM_FAIL(task->error, KM_OUT_OF_MEMORY, "the host has no memory left");
     task->buffers = buffers;
@@ -32,7 +32,7 @@ static km_status upload(km_gpu_task *task, const void *source, uint64_t bytes, v
     if (task->buffer_count == task->buffer_capacity)
         KM_TRY(resize_buffers(task, 2 * task->buffer_capacity));
     KM_TRY(km_gpu_allocate(task->gpu, KM_GREATER(bytes, LEAST_BUFFER_BYTES), buffer, task->error));
-    task->buffers[task->buffer_count++] = *buffer;
+    task->buffers[task->buffer_count++] = (km_gpu_buffer){*buffer, bytes};
     task->setup->memory_bytes += bytes;
     return source && bytes ? km_gpu_write(task->gpu, *buffer, source, bytes, task->error) : KM_OK;
 }
@@ -43,6 +43,18 @@ km_gpu_argument km_gpu_upload(km_gpu_task *task, const void *source, int64_t cou
     if (task->status == KM_OK)
         task->status = upload(task, source, (uint64_t)count * size, &buffer);
     return km_gpu_buffer_argument(buffer);
+}
+
+void km_gpu_discard(km_gpu_task *task, km_gpu_argument buffer)
+{
+    for (int i = 0; i < task->buffer_count; i++) {
+        if (task->buffers[i].handle != buffer.buffer)
+            continue;
+        km_gpu_free(buffer.buffer);
+        task->setup->memory_bytes -= task->buffers[i].bytes;
+        task->buffers[i] = task->buffers[--task->buffer_count];
+        return;
+    }
 }
 
 km_gpu_argument km_gpu_real_argument(const km_gpu_task *task, double value)
@@ -72,6 +84,23 @@ km_status km_gpu_add_launch(km_gpu_task *task, km_gpu_launch launch)
     if (task->status == KM_OK && launch.groups != 0)
         task->status = append_launch(task, &launch);
     return task->status;
+}
+
+km_status km_gpu_time_launch(km_gpu_task *task, km_gpu_launch launch, uint64_t iterations,
+                             double *device_ns)
+{
+    const int position = task->work.launch_count;
+    if (km_gpu_add_launch(task, launch) != KM_OK || task->work.launch_count == position)
+        return task->status;
+    const km_gpu_work work = {.launches = &task->launches[position], .launch_count = 1};
+    task->status = km_gpu_run(task->gpu, work, iterations, device_ns, task->error);
+    km_gpu_release(&task->launches[--task->work.launch_count]);
+    return task->status;
+}
+
+km_status km_gpu_launch_now(km_gpu_task *task, km_gpu_launch launch)
+{
+    return km_gpu_time_launch(task, launch, 1, NULL);
 }
 
 int64_t km_gpu_groups_for(const km_gpu_task *task, int64_t count)
@@ -172,7 +201,7 @@ void km_gpu_task_teardown(void *state)
     for (int i = 0; i < task->work.launch_count; i++)
         km_gpu_release(&task->launches[i]);
     for (int i = 0; i < task->buffer_count; i++)
-        km_gpu_free(task->buffers[i]);
+        km_gpu_free(task->buffers[i].handle);
     free(task->launches);
     free(task->buffers);
     free(task);

@@ -10,6 +10,11 @@
 /* The room that a task starts with. Both lists grow beyond it as needed. */
 enum { KM_MOST_BUFFERS = 24, KM_MOST_LAUNCHES = 4 };
 
+typedef struct km_gpu_buffer {
+    void *handle;
+    uint64_t bytes;
+} km_gpu_buffer;
+
 typedef struct km_gpu_task {
     km_gpu *gpu;
     const km_case *request;
@@ -25,7 +30,7 @@ typedef struct km_gpu_task {
     km_error *error;
 
     /* What teardown frees. Adding to a list may move it. */
-    void **buffers;
+    km_gpu_buffer *buffers;
     int buffer_count;
     km_gpu_launch *launches;
     int buffer_capacity, launch_capacity;
@@ -43,6 +48,8 @@ typedef struct km_gpu_kernel {
 km_gpu_argument km_gpu_upload(km_gpu_task *task, const void *source, int64_t count, size_t size);
 #define KM_UPLOAD(task, array, count) km_gpu_upload(task, array, count, sizeof *(array))
 #define KM_UPLOAD_VALUES(task, array, count) km_gpu_upload(task, array, count, (task)->value_bytes)
+/* Frees a buffer from km_gpu_upload() that only the set-up needed, and stops counting it. */
+void km_gpu_discard(km_gpu_task *task, km_gpu_argument buffer);
 #define KM_INT(value)                                                                              \
     ((km_gpu_argument){sizeof(int32_t), .integer = (int32_t)(value), .type = KM_GPU_INT32})
 /* For a kernel's parameter of the type `real`. */
@@ -53,6 +60,11 @@ km_gpu_argument km_gpu_real_argument(const km_gpu_task *task, double value);
 /* Appends a launch to the iteration, unless its `groups` is 0. Its `threads` default to gpu->group,
  * and its `precision` to the task's. */
 km_status km_gpu_add_launch(km_gpu_task *task, km_gpu_launch launch);
+/* Runs such a launch once and waits for it, as a step of the set-up. */
+km_status km_gpu_launch_now(km_gpu_task *task, km_gpu_launch launch);
+/* The same, so many times, with the device's time for all of them. */
+km_status km_gpu_time_launch(km_gpu_task *task, km_gpu_launch launch, uint64_t iterations,
+                             double *device_ns);
 /* How many groups of the default size give each of `count` items a thread. */
 int64_t km_gpu_groups_for(const km_gpu_task *task, int64_t count);
 /* The `local_bytes` that give each thread of such a group so many numbers of SCRATCH. */

@@ -156,5 +156,6 @@ km_status km_gpu_open(uint32_t index, void **device, km_error *error)
     opencl->gpu.has_wide_atomics = strstr(extensions.text, "cl_khr_int64_base_atomics") != NULL;
     opencl->takes_ptx = strstr(extensions.text, "cl_nv_compiler_options") &&
                         device_number(found, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) >= 7;
+    opencl->gpu.has_warps = opencl->takes_ptx;
     return start_device(opencl, error);
 }

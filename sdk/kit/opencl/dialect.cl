@@ -29,6 +29,9 @@ typedef KM_VALUE_TYPE real;
 
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
 #define UNROLL _Pragma("unroll")
+#define KM_DO_NOT_UNROLL _Pragma("unroll 1")
+#define KM_POPCOUNT popcount
+#define KM_LEADING_ZEROS clz
 #define DEVICE static inline __attribute__((always_inline))
 #define GLOBAL __global
 #define LOCAL __local
@@ -48,11 +51,18 @@ typedef KM_VALUE_TYPE real;
 
 /* A KERNEL that may use more registers, at the price of fewer groups on each compute unit. */
 #define ROOMY_KERNEL KERNEL
+/* A LARGE_KERNEL that may use all the registers that one group of so many threads can have. */
+#define KM_KERNEL_UP_TO(threads, name, ...) LARGE_KERNEL(name, __VA_ARGS__)
+
+/* SCRATCH from its first multiple of 16 bytes on. */
+#define KM_VECTOR_SCRATCH ((LOCAL uint4 *)((LOCAL char *)SCRATCH + (-(size_t)SCRATCH & 15)))
 
 /* A kernel that is launched with `starts_early` may run before the one ahead of it has ended. It
  * may load constant data at once, but must reach its input and output through WHEN_READY, which
  * waits. OpenCL never starts a kernel early. */
 #define WHEN_READY(vector) (vector)
+/* Lets such a kernel start as soon as a unit has room for it, and not only once this one ends. */
+#define KM_LET_NEXT_START()
 
 /* Sums over each team of `lanes` neighbouring threads, and gives the sum to the team's first.
  * `lanes` is a power of two up to 32, and a team starts at a multiple of it. The whole group must

@@ -24,8 +24,12 @@ static km_status build(const km_opencl *opencl, const km_gpu_launch *launch, cl_
     const char *texts[] = {km_kernel_text("km_prelude"), line_directive,
                            km_kernel_text(launch->file)};
     (void)snprintf(line_directive, sizeof line_directive, "\n#line 1 \"%s.cl\"\n", launch->file);
-    (void)snprintf(options, sizeof options, "-DKM_PRECISION_%s -DGROUP=%d %s",
-                   launch->precision->name, opencl->gpu.group, opencl->takes_ptx ? "-DKM_PTX" : "");
+    const int length =
+        snprintf(options, sizeof options, "-DKM_PRECISION_%s -DGROUP=%d %s",
+                 launch->precision->name, opencl->gpu.group, opencl->takes_ptx ? "-DKM_PTX" : "");
+    if (opencl->takes_ptx && launch->most_registers)
+        (void)snprintf(options + length, sizeof options - (size_t)length, " -cl-nv-maxrregcount=%d",
+                       launch->most_registers);
     cl_int outcome = CL_SUCCESS;
     cl_program program = clCreateProgramWithSource(opencl->context, sizeof texts / sizeof *texts,
                                                    texts, NULL, &outcome);

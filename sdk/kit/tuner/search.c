@@ -116,7 +116,10 @@ km_status km_tuner_setup(const km_case *task, km_setup *setup, km_error *error)
     if (status == KM_OK && chosen) {
         setup->tuned = 1;
         setup->memory_bytes = chosen->setup.memory_bytes;
-        km_set_detail(setup, "%s", chosen->text);
+        if (chosen->setup.tuned)
+            km_set_detail(setup, "%s %s", chosen->text, chosen->setup.detail);
+        else
+            km_set_detail(setup, "%s", chosen->text);
     }
     return status;
 }
