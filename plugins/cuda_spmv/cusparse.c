@@ -180,4 +180,4 @@ const km_kernel km_cusparse_coo = KM_GPU_SPMV(
     build_coo, .name = "cusparse_coo", .help = "cuSPARSE's COO", .options = KM_OPTIONS(&algorithm));
 const km_kernel km_cusparse_sell =
     KM_GPU_SPMV(build_sell, .name = "cusparse_sell", .help = "cuSPARSE's sliced ELL",
-                .options = KM_OPTIONS(&height, &km_max_padding_option));
+                .options = KM_OPTIONS(&height, &km_vendor_padding_option));

@@ -85,4 +85,4 @@ static const km_option block =
 
 const km_kernel km_cusparse_bsr =
     KM_GPU_SPMV(build, .name = "cusparse_bsr", .help = "cuSPARSE's dense blocks",
-                .options = KM_OPTIONS(&api, &block, &km_max_padding_option));
+                .options = KM_OPTIONS(&api, &block, &km_vendor_padding_option));

@@ -3,16 +3,15 @@
 
 #include <omp.h>
 
-const km_option km_max_padding_option = {
-    sizeof(km_option),
-    KM_REAL,
-    "max_padding",
-    "declines a matrix that would store more than this many values an entry",
-    "3",
-    1,
-    1e9,
-    NULL,
-    KM_WORDS("300")};
+#define MAX_PADDING_OPTION(fallback)                                                               \
+    {                                                                                              \
+        sizeof(km_option), KM_REAL, "max_padding",                                                 \
+            "declines a matrix that would store more than this many values an entry", fallback, 1, \
+            1e9, NULL, KM_WORDS("300")                                                             \
+    }
+
+const km_option km_max_padding_option = MAX_PADDING_OPTION("3");
+const km_option km_vendor_padding_option = MAX_PADDING_OPTION("10");
 const km_option km_window_option = KM_INTEGER_OPTION(
     "window", "1024", 1, 32768,
     "rows are sorted by length within windows of this many; 1 keeps their order", "1", "100");

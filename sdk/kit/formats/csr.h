@@ -33,6 +33,8 @@ static inline void km_place_value(const km_spmv *matrix, int64_t k, void *values
 }
 
 extern const km_option km_max_padding_option, km_window_option;
+/* max_padding with a higher default, so that a baseline is not declined where it might win. */
+extern const km_option km_vendor_padding_option;
 /* Returns KM_UNSUPPORTED if storing `slots` values would exceed the case's option max_padding,
  * which the kernel must declare. */
 km_status km_check_padding(const km_case *task, double slots, km_error *error);
