@@ -9,7 +9,7 @@ set(KMETER_KIT_DIR "${PROJECT_SOURCE_DIR}/sdk/kit")
 include(kit/AddPlugin)
 
 # Adds the folder kernels/WORKLOAD to the caller's arg_* lists. Of its files,
-#   common.cl             is device code that is put before every other file,
+#   common*.cl            are device code that is put before every other file,
 #   *.cl, *.cuh, *.comp   are kernels for CUDA and OpenCL, for CUDA alone, and for GLSL,
 #   cuda.c, opencl.c      are host code for that API alone.
 macro(kmeter_take_own_kernels workload)
@@ -18,10 +18,10 @@ macro(kmeter_take_own_kernels workload)
     set(patterns_opencl "${folder}/*.cl")
     set(patterns_glsl "${folder}/*.comp")
     file(GLOB files CONFIGURE_DEPENDS ${patterns_${arg_API}})
-    if("${folder}/common.cl" IN_LIST files)
-        list(REMOVE_ITEM files "${folder}/common.cl")
-        list(APPEND arg_KERNEL_HEADERS "${folder}/common.cl")
-    endif()
+    set(common_files ${files})
+    list(FILTER common_files INCLUDE REGEX "/common[^/]*\\.cl$")
+    list(FILTER files EXCLUDE REGEX "/common[^/]*\\.cl$")
+    list(APPEND arg_KERNEL_HEADERS ${common_files})
     file(GLOB host_files CONFIGURE_DEPENDS "${folder}/${arg_API}.c")
     list(APPEND arg_KERNELS ${files})
     list(APPEND arg_SOURCES ${host_files})

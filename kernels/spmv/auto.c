@@ -2,6 +2,7 @@
 #include "spmv/kernels.h"
 
 #include "formats/profile.h"
+#include "spmv/locality.h"
 #include "tuner.h"
 
 enum { THREADS_A_UNIT = 2048, SMALL_ENTRIES_A_THREAD = 24, SMALL_LOCAL_BYTES = 64 << 10 };
@@ -19,40 +20,55 @@ static void propose_for_small(km_profile profile, km_candidates *candidates)
         km_propose(candidates, "slices window=256 depth=16");
 }
 
-/* A regular one is bound by its bytes, and a scattered one by its gathers from x. */
-static void propose_for_large(km_profile profile, const km_gpu *gpu, bool fills_device,
+/* Only a part of the cache holds x for long: the matrix passes through it too, and each half of a
+ * large GPU keeps its own copy of a line. */
+static void propose_for_scattered(const km_spmv *matrix, const km_gpu *gpu,
+                                  km_candidates *candidates)
+{
+    const int64_t x_bytes = matrix->cols * matrix->value_bytes;
+    if (x_bytes > gpu->cache_bytes / 2)
+        km_propose(candidates, "packed_csr bands=%d",
+                   (int)KM_LESSER(km_divide_up(x_bytes, gpu->cache_bytes / 6), KM_MOST_BANDS));
+    km_propose(candidates, "column_blocks");
+    if (gpu->local_bytes <= SMALL_LOCAL_BYTES) /* two fit a unit */
+        km_propose(candidates, "column_blocks threads=512 per_unit=2");
+}
+
+/* A large one is bound by its bytes, or if it is scattered, by its gathers from x. Each rival of
+ * packed_csr costs a conversion on the host, so it is tried only where it is likely to win. Where
+ * that is has been measured only on devices with warps; the others try more. */
+static void propose_for_large(const km_spmv *matrix, km_profile profile, const km_gpu *gpu,
                               km_candidates *candidates)
 {
-    const bool even =
-        profile.padding < 1.15 && (double)profile.row_max < 4 * profile.row_mean && fills_device;
-    if (even)
+    const bool even = profile.padding < 1.15 && (double)profile.row_max < 4 * profile.row_mean &&
+                      matrix->rows >= (int64_t)gpu->units * THREADS_A_UNIT;
+    if (even && (!gpu->has_warps || km_share_of_shifted_rows(matrix) > 0.8))
         km_propose(candidates, "slices window=1 depth=4");
-    else
-        km_propose(candidates, "slices window=256 depth=%d", profile.row_mean > 32 ? 32 : 8);
-    if (profile.scatter > 0.15)
-        km_propose(candidates, "column_blocks");
-    if (profile.scatter > 0.15 && gpu->local_bytes <= SMALL_LOCAL_BYTES) /* two fit a unit */
-        km_propose(candidates, "column_blocks threads=512 per_unit=2");
-    if (!even)
-        km_propose(candidates, "row_blocks depth=8");
+    if (gpu->has_warps ? km_sectors_for_each_entry(matrix) > 0.6 : profile.scatter > 0.15)
+        propose_for_scattered(matrix, gpu, candidates);
+    if (gpu->has_warps || even)
+        return;
+    km_propose(candidates, "slices window=256 depth=%d", profile.row_mean > 32 ? 32 : 8);
+    km_propose(candidates, "row_blocks depth=8");
 }
 
 static void propose(const km_case *task, km_candidates *candidates)
 {
     const km_spmv *matrix = task->problem->data;
     const km_gpu *gpu = task->device;
-    const km_profile profile = km_profile_of(matrix);
-    const int64_t threads = (int64_t)gpu->units * THREADS_A_UNIT;
     if (gpu->is_cpu) { /* where barriers are expensive */
         km_propose(candidates, "csr_scalar");
         km_propose(candidates, "sell");
         return;
     }
-    if (matrix->nnz < SMALL_ENTRIES_A_THREAD * threads)
+    const km_profile profile = km_profile_of(matrix);
+    const bool small = matrix->nnz < (int64_t)gpu->units * THREADS_A_UNIT * SMALL_ENTRIES_A_THREAD;
+    km_propose(candidates, "packed_csr");
+    if (small)
         propose_for_small(profile, candidates);
     else
-        propose_for_large(profile, gpu, matrix->rows >= threads, candidates);
-    if (profile.row_mean > KM_LONG_ROW / 2.0)
+        propose_for_large(matrix, profile, gpu, candidates);
+    if (profile.row_mean > KM_LONG_ROW / 2.0 && (small || !gpu->has_warps))
         km_propose(candidates, "slices window=256 depth=%d",
                    (int)KM_LESSER(km_divide_up(profile.row_max, 32), 512));
 }

@@ -7,12 +7,12 @@
 
 extern const km_kernel km_gpu_csr_scalar, km_gpu_csr_vector, km_gpu_csr_merge, km_gpu_coo,
     km_gpu_ell, km_gpu_hyb, km_gpu_dia, km_gpu_sell, km_gpu_row_blocks, km_gpu_slices,
-    km_gpu_column_blocks, km_gpu_auto;
+    km_gpu_column_blocks, km_gpu_packed_csr, km_gpu_auto;
 
 #define KM_GPU_SPMV_KERNELS                                                                        \
     &km_gpu_csr_scalar, &km_gpu_csr_vector, &km_gpu_csr_merge, &km_gpu_coo, &km_gpu_ell,           \
         &km_gpu_hyb, &km_gpu_dia, &km_gpu_sell, &km_gpu_row_blocks, &km_gpu_slices,                \
-        &km_gpu_column_blocks, &km_gpu_auto
+        &km_gpu_column_blocks, &km_gpu_packed_csr, &km_gpu_auto
 
 #define KM_GPU_SPMV(builder, ...) KM_GPU_KERNEL("spmv", KM_SPMV_VERSION, builder, __VA_ARGS__)
 
@@ -33,6 +33,9 @@ extern const km_option km_early_option;
 typedef struct km_quad {
     int32_t x, y, z, w;
 } km_quad;
+
+/* The limit of packed_csr's option `bands`. */
+enum { KM_MOST_BANDS = 256 };
 
 /* Rows longer than KM_LONG_ROW are left out of the tuned formats, and cut into pieces; see
  * common.cl. */

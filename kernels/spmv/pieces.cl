@@ -1,5 +1,6 @@
-/* Adds the pieces of long rows, where that needs a launch of its own. One group for each slot. */
+/* Launches that finish long rows. */
 
+/* Adds the pieces of long rows, where that needs a launch of its own. One group for each slot. */
 KERNEL(sum_pieces, IN(int4) splits, IN(real) sums, OUT(real) y)
 {
     const int4 split = splits[GROUP_ID];
@@ -7,4 +8,22 @@ KERNEL(sum_pieces, IN(int4) splits, IN(real) sums, OUT(real) y)
     const real sum = array_sum(sums + split.y, first ? split.z : 0, SCRATCH);
     if (first && THREAD == 0)
         y[split.x] = sum;
+}
+
+/* Adds their carries to the rows that packed CSR has cut. A split is (row, first carry, carries).
+ * The first `long_count` take a group each, and the others a thread. */
+KERNEL(add_cut_rows, int count, int long_count, IN(int4) splits, GLOBAL const real *carries,
+       GLOBAL real *y)
+{
+    const bool is_long = GROUP_ID < long_count;
+    const int number = is_long ? GROUP_ID : (GROUP_ID - long_count) * GROUP + long_count + THREAD;
+    const int4 split = splits[min(number, count - 1)];
+    real sum = 0;
+    KM_LET_NEXT_START();
+    carries = WHEN_READY(carries) + split.y;
+    for (int i = is_long ? THREAD : 0; i < split.z; i += is_long ? GROUP : 1)
+        sum += carries[i];
+    const real total = group_sum(sum, SCRATCH);
+    if (is_long ? THREAD == 0 : number < count)
+        y[split.x] += is_long ? total : sum;
 }

@@ -14,7 +14,8 @@ static const struct selection {
     {"cpu_openmp", "spmv", "csr csr_merge coo ell hyb dia sell slices blocks column_blocks auto",
      SPMV_INPUTS},
     {"opencl_spmv", "spmv",
-     "csr_scalar csr_vector csr_merge coo ell hyb dia sell row_blocks slices column_blocks auto",
+     "csr_scalar csr_vector csr_merge coo ell hyb dia sell row_blocks slices column_blocks "
+     "packed_csr auto",
      SPMV_INPUTS},
     {"opencl_nbody", "nbody", "naive tuned", "nbody:bodies=257"},
     {"opencl_memory", "transfer", "pageable pinned mapped", "transfer:bytes=4099"},

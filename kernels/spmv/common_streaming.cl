@@ -1,0 +1,54 @@
+/* Loads and stores of data that is used once, and should leave the caches to x. A load that is not
+ * `wanted` gives zeros, and needs no branch. */
+
+#ifdef KM_PTX
+
+DEVICE uint stream_word(GLOBAL const uint *address, bool wanted)
+{
+    uint word = 0;
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p ld.global.cs.u32 %0, [%1]; }"
+                 : "+r"(word)
+                 : "l"(address), "r"((uint)wanted));
+    return word;
+}
+
+DEVICE uint4 stream_vector(GLOBAL const uint4 *address, bool wanted)
+{
+    uint x = 0, y = 0, z = 0, w = 0;
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %5, 0;"
+                 "@p ld.global.cs.v4.u32 {%0, %1, %2, %3}, [%4]; }"
+                 : "+r"(x), "+r"(y), "+r"(z), "+r"(w)
+                 : "l"(address), "r"((uint)wanted));
+    const uint4 vector = {x, y, z, w};
+    return vector;
+}
+
+DEVICE void stream_out(GLOBAL real *address, real value)
+{
+#if defined(KM_PRECISION_f32)
+    asm volatile("st.global.cs.f32 [%0], %1;" ::"l"(address), "f"(value));
+#elif defined(KM_PRECISION_f64)
+    asm volatile("st.global.cs.f64 [%0], %1;" ::"l"(address), "d"(value));
+#endif
+}
+
+/* These hide how a variable was computed. The compiler would otherwise compute it again at each
+ * use, to save a register. */
+#define KEEP_INT(variable) asm("" : "+r"(variable))
+#ifdef __CUDACC__
+#define KEEP_POINTER(variable)                                                                     \
+    asm("" : "+l"(variable));                                                                      \
+    __builtin_assume(__isGlobal(variable))
+#else
+#define KEEP_POINTER(variable) asm("" : "+l"(variable))
+#endif
+
+#else
+
+#define stream_word(address, wanted) ((wanted) ? *(address) : 0)
+#define stream_vector(address, wanted) ((wanted) ? *(address) : (uint4)0)
+#define stream_out(address, value) (*(address) = (value))
+#define KEEP_INT(variable)
+#define KEEP_POINTER(variable)
+
+#endif
