@@ -1,4 +1,4 @@
-# Our GPU kernels against cuSPARSE. docs/performance.md has the results, and names the real set.
+# Our GPU kernels against cuSPARSE and ViennaCL. docs/performance.md has the results, and names the real set.
 #   kmeter run configs/gpu-speed.yaml                    the large set
 #   kmeter run configs/gpu-speed.yaml FOLDER             the matrices in a folder instead
 name: gpu-speed
@@ -13,6 +13,7 @@ kernels:
   - cuda_spmv/auto
   - cuda_spmv/cusparse_*
   - opencl_spmv/auto
+  - viennacl_spmv
 devices: gpu
 values: random
 precision: [f32, f64]

@@ -84,6 +84,7 @@ CHECK(opencl_memory)
 CHECK(opencl_nbody)
 CHECK(opencl_spmv)
 CHECK(rsb_spmv)
+CHECK(viennacl_spmv)
 
 Test(conformance, a_faulty_kernel_fails_and_one_that_declines_all_does_not_pass)
 {

@@ -1,0 +1,10 @@
+find_path(VIENNACL_INCLUDE_DIR viennacl/sliced_ell_matrix.hpp)
+set(missing "${kmeter_opencl_missing}")
+if(NOT KMETER_VENDORS OR NOT VIENNACL_INCLUDE_DIR)
+    set(missing "it was built without ViennaCL. Install libviennacl-dev and rebuild with KMETER_VENDORS on")
+endif()
+kmeter_plugin(viennacl_spmv DEVICE gpu MISSING "${missing}" WORKLOADS spmv=viennacl_csr,viennacl_sell
+    SOURCES plugin.c product.cpp API opencl LIBRARIES kernels_spmv)
+if(NOT missing)
+    target_include_directories(viennacl_spmv SYSTEM PRIVATE "${VIENNACL_INCLUDE_DIR}")
+endif()
