@@ -3,7 +3,7 @@
 
 usage: enlarge.py FOLDER MATRIX.mtx[.gz]...   each matrix, repeated along the diagonal
        enlarge.py FOLDER                      the awkward shapes
-Needs scipy 1.12 or newer.
+Needs scipy 1.15 or newer.
 """
 import sys
 from multiprocessing import Pool
@@ -24,7 +24,7 @@ def pattern(rows, columns, shape):
 
 def repeated(path, random):
     """One row and column in 500 gets an empty one before it, so that no two copies are alike."""
-    block = sparse.coo_array(io.mmread(path))
+    block = sparse.coo_array(io.mmread(path, spmatrix=False))
     copies = np.arange(-(-ENTRIES // block.nnz))[:, None]
     height, width = np.multiply(block.shape, len(copies))
     indices = np.arange(max(height, width))
