@@ -37,6 +37,7 @@ void km_arena_free(km_arena *arena);
         size_t count;                                                                              \
     }
 typedef KM_LIST(const char *) km_strings;
+typedef KM_LIST(double) km_numbers;
 
 __attribute__((returns_nonnull)) void *km_list_grow(km_arena *arena, void *items, size_t count,
                                                     size_t size);

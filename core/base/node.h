@@ -5,8 +5,6 @@
 
 #include <stdbool.h>
 
-#include <stdbool.h>
-
 /* Where text came from: a file, or an argument. */
 typedef struct km_origin {
     const char *name;   /* for messages; may be "" */

@@ -23,6 +23,16 @@ bool km_parse_whole(const char *text, double least, double most, double *number)
            *number == rint(*number);
 }
 
+bool km_parse_percentage(const char *text, double *share)
+{
+    double percent = 0;
+    const char *rest = km_scan_double(text, text + strlen(text), &percent);
+    if (!rest || !isfinite(percent) || percent < 0)
+        return false;
+    *share = percent / 100;
+    return *rest ? km_equal(rest + strspn(rest, " "), "%") : percent == 0 || percent >= 1;
+}
+
 bool km_parse_duration(const char *text, double *seconds)
 {
     static const struct unit units[] = {{"ns", 1e-9}, {"us", 1e-6}, {"µs", 1e-6},

@@ -12,6 +12,8 @@ const char *km_scan_double(const char *first, const char *last, double *value);
 /* The whole text as a finite number: "12", "+1.5", "1e6". */
 bool km_parse_number(const char *text, double *value);
 bool km_parse_whole(const char *text, double least, double most, double *number);
+/* "5%" or "5", as a share. A bare 0.5 could be either, so it is refused. */
+bool km_parse_percentage(const char *text, double *share);
 /* A number with a unit: "250us", "10ms", "60s", "5m", "2h", "1d". */
 bool km_parse_duration(const char *text, double *seconds);
 

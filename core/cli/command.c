@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "base/table.h"
+#include "compare/compare.h"
 
 static km_status explain_flag(km_arguments *arguments, const char *word, bool lacks_value,
                               km_error *error)
@@ -58,16 +59,13 @@ const char *km_flag_value(const km_arguments *arguments, const char *name)
     return values.count ? values.items[values.count - 1] : NULL;
 }
 
-/* A bare 0.5 could be a share or a percentage, so it is refused. */
-km_status km_read_threshold(km_arguments *arguments, double *threshold, km_error *error)
+km_status km_read_threshold(km_arguments *arguments, const km_run *run, double *threshold,
+                            km_error *error)
 {
     const char *text = km_flag_value(arguments, "threshold");
-    text = text ? text : "5%";
-    const bool percent = km_ends_with(text, "%");
-    if (!km_parse_number(km_copy_n(&arguments->arena, text, strlen(text) - percent), threshold) ||
-        *threshold < 0 || (!percent && *threshold > 0 && *threshold < 1))
+    *threshold = km_threshold_of(run);
+    if (text && !km_parse_percentage(text, threshold))
         return KM_FAIL(error, KM_ERROR, "--threshold is a percentage such as 5%%, not '%s'", text);
-    *threshold /= 100;
     return KM_OK;
 }
 

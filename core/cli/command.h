@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "model/run.h"
 #include "os/console.h"
 
 enum { KM_EXIT_FINE = 0, KM_EXIT_FINDING = 1, KM_EXIT_WRONG_REQUEST = 2 };
@@ -41,8 +42,9 @@ km_status km_arguments_parse(km_arguments *arguments, int count, char **words, b
 km_strings km_flag_values(const km_arguments *arguments, const char *name);
 /* The last value given, "" for a flag without one, or NULL. */
 const char *km_flag_value(const km_arguments *arguments, const char *name);
-/* --threshold, as a share. */
-km_status km_read_threshold(km_arguments *arguments, double *threshold, km_error *error);
+/* --threshold, or else the run's own, as a share. */
+km_status km_read_threshold(km_arguments *arguments, const km_run *run, double *threshold,
+                            km_error *error);
 /* "-o, --output DIR" */
 const char *km_flag_usage(km_arena *arena, const km_flag *flag);
 km_status km_explain_usage(const km_command *command, km_error *error);

@@ -54,7 +54,7 @@ static km_status read_flags(struct request *request, km_error *error)
     for (size_t i = 0; i < KM_COUNT(folders); i++)
         if (folders[i])
             KM_TRY(km_run_check_new(folders[i], error));
-    KM_TRY(km_read_threshold(arguments, &comparison->threshold, error));
+
     return read_style(arguments, &request->style, error);
 }
 
@@ -64,6 +64,8 @@ static km_status judge(struct request *request, km_error *error)
     km_comparison *comparison = &request->comparison;
     const char *folder = km_flag_value(arguments, "output");
     KM_TRY(km_runs_read(arguments->operands, request->runs, error));
+    KM_TRY(km_read_threshold(arguments, &request->runs[arguments->operands.count - 1],
+                             &comparison->threshold, error));
     KM_TRY(km_select_rows(request->runs, arguments->operands.count,
                           km_flag_values(arguments, "where"), error));
     KM_TRY(comparison->by ? km_pair_levels(comparison, request->runs,
@@ -133,13 +135,14 @@ const km_command km_compare_command = {
              "first"},
             {"where", 0, "CONDITION",
              "only these cases, as in 'nnz>1e5' or kernel=auto; may be repeated"},
-            {"threshold", 0, "PERCENT", "the smallest change that counts; default: 5%"},
+            {"threshold", 0, "PERCENT",
+             "the smallest change that counts; default: the config's, or 5%"},
             {"format", 0, "NAME", "text, markdown, csv or json"},
             {"all", 0, NULL, "list every case, not only the worst"},
             {"allow-missing", 0, NULL, "pass although cases are now skipped or absent"},
             {"strict", 0, NULL,
              "fail unless a loss of twice the threshold is ruled out for every kernel"},
-            {"confirm", 0, NULL, "measure the inconclusive cases again, with more rounds"},
+            {"confirm", 0, NULL, "measure the slower and the inconclusive cases again, for longer"},
             {"output", 'o', "DIR",
              "the result folder of --confirm; default: a new dated one under results/"},
             {"repro", 0, "DIR", "write a folder that reproduces the regression, with a bug report"},

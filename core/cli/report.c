@@ -25,8 +25,8 @@ static km_status serve(km_arguments *arguments, km_run *runs, km_error *error)
                        request.path);
     if (request.figure_folder && !*request.figure_folder)
         return KM_FAIL(error, KM_ERROR, "--figures needs a folder's name");
-    KM_TRY(km_read_threshold(arguments, &request.threshold, error));
     KM_TRY(km_runs_read(folders, runs, error));
+    KM_TRY(km_read_threshold(arguments, &runs[folders.count - 1], &request.threshold, error));
     KM_TRY(km_select_rows(runs, folders.count, request.conditions, error));
     KM_TRY(km_write_report(&request, &outcome, error));
     for (size_t i = 0; i < folders.count; i++)
@@ -68,7 +68,8 @@ const km_command km_report_command = {
              "the kernels to compare against, the best on each input; default: the first"},
             {"where", 0, "CONDITION",
              "only these cases, as in 'nnz>1e5' or kernel=auto; may be repeated"},
-            {"threshold", 0, "PERCENT", "the smallest difference that counts; default: 5%"},
+            {"threshold", 0, "PERCENT",
+             "the smallest difference that counts; default: the config's, or 5%"},
             {"figures", 0, "DIR",
              "also write each figure as SVG, PDF and PNG, with its data and script"},
         },

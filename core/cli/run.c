@@ -26,7 +26,7 @@ static km_status print_outcome(km_run *run, double seconds, int *exit_status, km
     km_print_summary(run);
     printf("%zu ok, %zu failed, %zu skipped in %s.%s Results: %s\n", ok, failed,
            run->rows.count - ok - failed, km_span_text(&run->arena, seconds),
-           ok ? " * marks the fastest." : "",
+           ok ? " * marks the fastest, ~ a tie with it." : "",
            km_printable(&run->arena, km_path(&run->arena, run->folder, KM_RESULTS_FILE)));
     *exit_status = km_interrupt() && !km_deadline_has_come() ? EXIT_BY_SIGNAL + km_interrupt()
                    : failed                                  ? KM_EXIT_FINDING

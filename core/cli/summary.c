@@ -5,6 +5,7 @@
 #include "base/table.h"
 #include "base/text.h"
 #include "cli/terminal.h"
+#include "compare/compare.h"
 
 #include <math.h>
 
@@ -60,6 +61,13 @@ static const char *device_label(km_arena *arena, const km_row *row)
                : km_format(arena, "%.24s %.12s", row->device, row->device_id);
 }
 
+/* Whether `compare` could not show the row to be behind the fastest at all. */
+static bool is_tied(const km_row *fastest, const km_row *row)
+{
+    km_pair pair = {fastest, row}, *listed = &pair;
+    return km_judge_rivals((km_pair_list){&listed, 1}, 0).low <= 0;
+}
+
 static void print_table(km_run *run, const km_row **rows, size_t count)
 {
     km_arena *arena = &run->arena;
@@ -68,13 +76,19 @@ static void print_table(km_run *run, const km_row **rows, size_t count)
                environments = varies(rows, count, "environment");
     KM_TABLE_ROW(&table, "", "kernel", "", "device", "environment", ">time", ">95%", ">GFLOP/s",
                  ">GB/s", ">set-up", "notes");
+    const km_row *first = NULL;
     for (size_t i = 0; i < count; i++) {
         const km_row *row = rows[i];
         const bool fastest = i == 0 || compare_problems(row, rows[i - 1]);
+        first = fastest ? row : first;
         const double spread = 100 * (row->time_hi_us / row->time_us - 1);
-        KM_TABLE_ROW(&table, fastest ? "*" : "", km_kernel_label(arena, &row->at),
-                     km_setting_label(arena, &row->at), devices ? device_label(arena, row) : "",
-                     environments ? row->environment : "", km_time_text(arena, 1e-6 * row->time_us),
+        KM_TABLE_ROW(&table,
+                     fastest               ? "*"
+                     : is_tied(first, row) ? "~"
+                                           : "",
+                     km_kernel_label(arena, &row->at), km_setting_label(arena, &row->at),
+                     devices ? device_label(arena, row) : "", environments ? row->environment : "",
+                     km_time_text(arena, 1e-6 * row->time_us),
                      !isfinite(spread) ? ""
                      : spread >= 100
                          ? "wide"
@@ -89,6 +103,18 @@ static void print_table(km_run *run, const km_row **rows, size_t count)
     print_heading(run, rows[0]);
     km_table_write(&table, stdout, "  ", km_use_colour(stdout));
     putchar('\n');
+}
+
+/* What `kmeter compare --by environment` answers, or else `--by kernel`. */
+static void print_answer(const km_run *run)
+{
+    const bool gate = run->record.environments.count > 1;
+    km_comparison comparison = {km_threshold_of(run), .by = gate ? "environment" : "kernel"};
+    if (km_pair_levels(&comparison, run, NULL, &(km_error){0}) == KM_OK) {
+        km_comparison_judge(&comparison);
+        km_write_answer(&comparison, stdout, km_use_colour(stdout));
+    }
+    km_arena_free(&comparison.arena);
 }
 
 void km_print_summary(km_run *run)
@@ -111,4 +137,6 @@ void km_print_summary(km_run *run)
     if (tables > MOST_TABLES)
         printf("results.csv has the other %zu inputs.\n\n", tables - MOST_TABLES);
     km_failures_print(&run->arena, &failures);
+    if (count)
+        print_answer(run);
 }

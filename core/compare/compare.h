@@ -3,7 +3,9 @@
 
 #include "compare/facts.h"
 #include "model/run.h"
-#include "stats/contrast.h"
+#include "stats/change.h"
+
+#define KM_DEFAULT_THRESHOLD 0.05
 
 /* A run, or one environment of it. */
 typedef struct km_side {
@@ -37,8 +39,14 @@ typedef struct km_pair {
     size_t level, group;
     bool drifts; /* the two come from different campaigns */
     km_outcome outcome;
-    km_change time, setup; /* if both are ok */
+    /* The rest is set if both are ok. */
+    km_change time, setup;
+    bool retuned;       /* a kernel that tunes itself has chosen otherwise */
+    bool other_card;    /* of the same model */
+    bool by_best_times; /* and not by the usual ones, since the CPU was disturbed */
 } km_pair;
+
+typedef KM_LIST(km_pair *) km_pair_list;
 
 /* A kernel in one precision and cache state on one device, over its inputs. */
 typedef struct km_group {
@@ -62,20 +70,31 @@ typedef struct km_comparison {
     KM_LIST(km_pair) pairs;
     KM_LIST(km_group) groups;
     km_strings warnings, notes; /* shown before the verdict, and after it */
-    double slack;               /* by which the controls say that the host has moved */
+    km_slack slack;             /* by the runs' controls, for rows that have none of their own */
+    bool other_processor;       /* or other settings of it */
 
     size_t outcomes[KM_OUTCOME_COUNT], verdicts[4];
     bool fails; /* the gate */
     const char *sentence;
+    km_strings caveats; /* what it could have found, and what has widened its intervals */
+    double detectable;  /* the loss that any kernel would have shown, as a share; or NaN */
 } km_comparison;
 
+/* The `threshold` that the run's config aimed at, or else the default. */
+double km_threshold_of(const km_run *run);
 /* Both fail if no case has a partner. */
 km_status km_pair_runs(km_comparison *comparison, const km_run *old, const km_run *new,
                        km_error *error);
 /* `baseline` is a glob of the column's values, or NULL for the first. */
 km_status km_pair_levels(km_comparison *comparison, const km_run *run, const char *baseline,
                          km_error *error);
-/* Fills in the rest. Call it again after replacing some pairs' rows. */
+/* Fills in the groups, and the changes of all pairs and groups. */
+void km_judge_pairs(km_comparison *comparison);
+/* Holds one kernel's rows against a baseline's, as `--by kernel` does. Takes each pair's `drifts`,
+ * `old` and `new`, which must be ok, and sets its `time`. Returns their geometric mean. */
+km_change km_judge_rivals(km_pair_list pairs, double threshold);
+/* Does what km_judge_pairs() does, and fills in the rest. Call it again after replacing some pairs'
+ * rows. */
 void km_comparison_judge(km_comparison *comparison);
 
 /* Whether a slowdown is a finding, as it is between runs and between environments. */
@@ -89,12 +108,20 @@ static inline const km_row *km_pair_row(const km_pair *pair)
     return pair->new ? pair->new : pair->old;
 }
 
+/* Whether just one of two rows of a run was copied from an earlier one. */
+static inline bool km_one_is_carried(const km_row *a, const km_row *b)
+{
+    return km_row_has_flag(a, KM_CARRIED) != km_row_has_flag(b, KM_CARRIED);
+}
+
 km_side km_side_of(const km_run *run, const char *name, const char *environment);
 /* The side's entry under its config's `environments`, or NULL. */
 const km_node *km_side_config(km_side side);
 km_facts km_side_facts(km_arena *arena, km_side side);
 
 typedef enum { KM_AS_TEXT, KM_AS_MARKDOWN, KM_AS_CSV, KM_AS_JSON, KM_AS_HTML } km_style;
+/* The sentence of a gate with its caveats; or else, in each setting, the kernel furthest ahead. */
+void km_write_answer(km_comparison *comparison, FILE *file, bool colour);
 /* `all` lists every case, where text and Markdown would show the worst. */
 void km_comparison_write(km_comparison *comparison, FILE *file, km_style style, bool colour,
                          bool all);

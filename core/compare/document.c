@@ -18,8 +18,6 @@ struct document {
     bool colour, all;
 };
 
-typedef KM_LIST(const km_pair *) pair_list;
-
 static const char *escaped(const struct document *document, const char *text)
 {
     text = km_printable(document->arena, text);
@@ -167,7 +165,7 @@ static const char *pair_note(km_comparison *comparison, const km_pair *pair)
                                km_kernel_label(&comparison->arena, &pair->old->at))
                    : "";
     return km_equal(pair->old->detail, pair->new->detail)
-               ? ""
+               ? pair->by_best_times ? "by best times" : ""
                : km_format(&comparison->arena, "'%s' became '%s'", pair->old->detail,
                            pair->new->detail);
 }
@@ -175,7 +173,7 @@ static const char *pair_note(km_comparison *comparison, const km_pair *pair)
 static void write_cases(const struct document *document)
 {
     km_comparison *comparison = document->comparison;
-    pair_list pairs = {0};
+    km_pair_list pairs = {0};
     KM_EACH(pair, comparison->pairs)
         if (pair->outcome == KM_BOTH_OK &&
             (document->all || pair->time.estimate.centre > log1p(comparison->threshold)))
@@ -229,6 +227,30 @@ static void write_outcome(const struct document *document, km_outcome outcome, c
     section(document, heading, table, MOST_CASES);
 }
 
+static void write_head(const struct document *document)
+{
+    km_comparison *comparison = document->comparison;
+    KM_EACH(warning, comparison->warnings)
+        paragraph(document, km_format(document->arena, "Warning: %s", *warning), false);
+    paragraph(document, comparison->sentence, true);
+    KM_EACH(caveat, comparison->caveats)
+        paragraph(document, *caveat, false);
+    KM_EACH(note, comparison->notes)
+        paragraph(document, *note, false);
+}
+
+void km_write_answer(km_comparison *comparison, FILE *file, bool colour)
+{
+    const struct document document = {comparison, &comparison->arena, file, KM_AS_TEXT, colour};
+    if (km_is_gate(comparison)) {
+        write_head(&document);
+        return;
+    }
+    const km_strings leads = km_lead_sentences(comparison);
+    KM_EACH(lead, leads)
+        paragraph(&document, *lead, false);
+}
+
 void km_write_document(km_comparison *comparison, FILE *file, km_style style, bool colour, bool all)
 {
     static const char *const headings[][2] = {
@@ -238,11 +260,7 @@ void km_write_document(km_comparison *comparison, FILE *file, km_style style, bo
         [KM_NOW_PASSES] = {"Passes where the baseline does not", "Newly passing"},
         [KM_ONLY_NEW] = {"", "Only on the new side"}};
     const struct document document = {comparison, &comparison->arena, file, style, colour, all};
-    KM_EACH(warning, comparison->warnings)
-        paragraph(&document, km_format(document.arena, "Warning: %s", *warning), false);
-    paragraph(&document, comparison->sentence, true);
-    KM_EACH(note, comparison->notes)
-        paragraph(&document, *note, false);
+    write_head(&document);
     for (size_t i = 0; km_is_gate(comparison) && i < comparison->levels.count; i++)
         write_differences(&document, &comparison->levels.items[i]);
     write_groups(&document);

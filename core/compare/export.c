@@ -208,7 +208,7 @@ struct named_difference {
 struct head {
     const char *verdict;
     bool fails;
-    double threshold;
+    double threshold, detectable;
     km_strings warnings, notes, traits;
     KM_LIST(struct named_difference) differences;
 };
@@ -222,7 +222,8 @@ static const km_schema named_difference_schema =
                           .schema = &difference_schema));
 static const km_schema head_schema = KM_SCHEMA(
     struct head, KM_FIELD(struct head, verdict), KM_FIELD(struct head, fails),
-    KM_FIELD(struct head, threshold), KM_FIELD(struct head, warnings), KM_FIELD(struct head, notes),
+    KM_FIELD(struct head, threshold), KM_FIELD(struct head, detectable),
+    KM_FIELD(struct head, warnings), KM_FIELD(struct head, notes),
     KM_FIELD_AS(struct head, differences, KM_LIST_FIELD, .schema = &named_difference_schema),
     KM_FIELD(struct head, traits));
 
@@ -231,7 +232,11 @@ static void write_json_head(km_comparison *comparison, FILE *file)
 {
     km_arena *arena = &comparison->arena;
     struct head head = {comparison->sentence, comparison->fails, comparison->threshold,
-                        comparison->warnings, comparison->notes};
+                        comparison->detectable, comparison->warnings};
+    KM_EACH(note, comparison->notes)
+        KM_APPEND(arena, head.notes, *note);
+    KM_EACH(caveat, comparison->caveats)
+        KM_APPEND(arena, head.notes, *caveat);
     KM_EACH(level, comparison->levels) {
         KM_EACH(difference, level->differences)
             KM_APPEND(arena, head.differences, {level->new.name, *difference});

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "compare/evidence.h"
 
 #include <math.h>
 
@@ -98,49 +99,43 @@ static void form_groups(km_comparison *comparison)
     km_arena_free(&scratch);
 }
 
-static km_rounds rounds_of(km_arena *arena, const km_row *row, bool setup, size_t pool)
-{
-    km_numbers times = km_numbers_parse(arena, setup ? row->round_setup_ms : row->round_times_us);
-    if (!times.count)
-        KM_APPEND(arena, times, fmax(setup ? row->setup_ms : row->time_us, 0));
-    return (km_rounds){times.items, times.count, pool};
-}
-
-static size_t pool_of(km_arena *arena, km_index *pools, const char *side, const km_row *row)
-{
-    char key[1024];
-    (void)snprintf(key, sizeof key, "%s\n%s\n%s\n%s\n%s", side, row->plugin, row->device_id,
-                   row->cache, row->environment);
-    return km_index_number(arena, pools, key);
-}
-
-/* The host's controls say nothing of a GPU's kernels, but set-up runs on the host. */
-static void judge_times(km_comparison *comparison, bool setup)
+static void judge_list(km_comparison *comparison, km_pair_list pairs, bool setup, km_group *groups)
 {
     km_arena arena = {0};
-    km_index pools = {0};
-    km_contrasts all = {KM_NEW(&arena, km_contrast, comparison->outcomes[KM_BOTH_OK]), 0, 0,
-                        comparison->groups.count,
-                        KM_NEW(&arena, km_change, comparison->groups.count)};
-    KM_EACH(pair, comparison->pairs)
-        if (pair->outcome == KM_BOTH_OK)
-            all.items[all.count++] = (km_contrast){
-                rounds_of(&arena, pair->old, setup, pool_of(&arena, &pools, "old", pair->old)),
-                rounds_of(&arena, pair->new, setup, pool_of(&arena, &pools, "new", pair->new)),
-                pair->group, pair->drifts,
-                pair->drifts && (setup || km_equal(pair->new->device_id, "cpu")) ? comparison->slack
-                                                                                 : 0};
-    all.pool_count = pools.keys.count;
+    const km_contrasts all = km_contrasts_of(&arena, comparison, pairs, setup);
     km_judge_contrasts(all, comparison->threshold);
-    const km_contrast *contrast = all.items;
+    for (size_t i = 0; i < pairs.count; i++)
+        *(setup ? &pairs.items[i]->setup : &pairs.items[i]->time) = all.items[i].change;
+    for (size_t i = 0; i < all.group_count; i++)
+        *(setup ? &groups[i].setup : &groups[i].time) = all.groups[i];
+    km_arena_free(&arena);
+}
+
+/* A gate is one decision, so its cases are judged together. Elsewhere each kernel is judged by
+ * itself, and gets the same answer whichever others are shown. */
+static void judge_times(km_comparison *comparison)
+{
+    km_arena arena = {0};
+    const bool gate = km_is_gate(comparison);
+    const size_t count = gate ? 1 : comparison->groups.count;
+    km_pair_list *lists = KM_NEW(&arena, km_pair_list, count);
     KM_EACH(pair, comparison->pairs)
         if (pair->outcome == KM_BOTH_OK)
-            *(setup ? &pair->setup : &pair->time) = contrast++->change;
-    for (size_t i = 0; i < all.group_count; i++)
-        *(setup ? &comparison->groups.items[i].setup : &comparison->groups.items[i].time) =
-            all.groups[i];
-
+            KM_APPEND(&arena, lists[gate ? 0 : pair->group], pair);
+    for (size_t i = 0; i < count; i++) {
+        judge_list(comparison, lists[i], false, comparison->groups.items + i);
+        judge_list(comparison, lists[i], true, comparison->groups.items + i);
+    }
     km_arena_free(&arena);
+}
+
+km_change km_judge_rivals(km_pair_list pairs, double threshold)
+{
+    km_group group = {0};
+    KM_EACH(pair, pairs)
+        (*pair)->drifts |= km_one_is_carried((*pair)->old, (*pair)->new);
+    judge_list(&(km_comparison){threshold, .by = "kernel"}, pairs, false, &group);
+    return group.time;
 }
 
 static void tally(km_comparison *comparison)
@@ -180,13 +175,17 @@ static void warn_of_new_failures(km_comparison *comparison)
                       count, count == 1 ? " was" : "s were", count == 1 ? "s" : ""));
 }
 
+void km_judge_pairs(km_comparison *comparison)
+{
+    form_groups(comparison);
+    judge_times(comparison);
+    tally(comparison);
+}
+
 void km_comparison_judge(km_comparison *comparison)
 {
     join_renamed_failures(comparison);
-    form_groups(comparison);
-    judge_times(comparison, false);
-    judge_times(comparison, true);
-    tally(comparison);
+    km_judge_pairs(comparison);
     warn_of_new_failures(comparison);
     for (size_t i = 0; i < comparison->levels.count; i++) {
         km_level *level = &comparison->levels.items[i];
@@ -197,5 +196,6 @@ void km_comparison_judge(km_comparison *comparison)
         km_explain_level(comparison, i);
         level->trait = km_shared_trait(comparison, i);
     }
+    km_list_caveats(comparison);
     km_conclude(comparison);
 }

@@ -47,8 +47,8 @@ static void read_values(struct pairing *pairing)
     KM_EACH(row, pairing->run->rows)
         KM_APPEND(arena, order, row);
     pairing->value_of = KM_NEW(arena, size_t, count);
-    pairing->in_baseline = KM_NEW(arena, bool, count);
-    pairing->levels = KM_NEW(arena, size_t, count);
+    pairing->in_baseline = KM_NEW(arena, bool, count + environments.count);
+    pairing->levels = KM_NEW(arena, size_t, count + environments.count);
     KM_EACH(listed, order) {
         const km_row *row = *listed;
         const char *text = value_text(pairing, row);
@@ -62,6 +62,14 @@ static void read_values(struct pairing *pairing)
             (row->status == KM_OK || km_is_gate(pairing->comparison)))
             chosen = pairing->in_baseline[value] = true;
     }
+}
+
+/* Release 1.0.0 wrote no rows for an environment that lacked the plugin. */
+static void add_rowless_environments(struct pairing *pairing)
+{
+    if (km_is_gate(pairing->comparison) && !pairing->run->filtered && pairing->values.count)
+        KM_EACH(environment, pairing->run->record.environments)
+            km_add_once(&pairing->comparison->arena, &pairing->values, environment->name);
 }
 
 static km_status add_levels(struct pairing *pairing, km_error *error)
@@ -142,8 +150,7 @@ static size_t pair_peers(const struct pairing *pairing, km_keyed_rows peers)
         const km_row *old = partner_of(pairing, peers, peer->row);
         KM_APPEND(&comparison->arena, comparison->pairs,
                   {old, peer->row, pairing->levels[value],
-                   .drifts = old && km_row_has_flag(old, KM_CARRIED) !=
-                                        km_row_has_flag(peer->row, KM_CARRIED)});
+                   .drifts = old && km_one_is_carried(old, peer->row)});
     }
     for (size_t level = 0; baseline && km_is_gate(comparison) && level < comparison->levels.count;
          level++)
@@ -185,6 +192,7 @@ km_status km_pair_levels(km_comparison *comparison, const km_run *run, const cha
     struct pairing pairing = {.comparison = comparison, .run = run, .baseline = baseline};
     KM_TRY(choose_axis(&pairing, error));
     read_values(&pairing);
+    add_rowless_environments(&pairing);
     KM_TRY(add_levels(&pairing, error));
     km_keyed_rows rows = {0};
     KM_EACH(row, run->rows)
@@ -197,11 +205,12 @@ km_status km_pair_levels(km_comparison *comparison, const km_run *run, const cha
         paired += pair_peers(&pairing, (km_keyed_rows){rows.items + first, last - first});
     }
     KM_SORT(comparison->pairs, compare_pairs);
-    return paired ? KM_OK
-                  : KM_FAIL(error, KM_ERROR,
-                            "no case differs from one of the baseline in its %s alone%s",
-                            comparison->by,
-                            km_equal(comparison->by, "plugin")
-                                ? "; for kernels of different names, use --by kernel"
-                                : "");
+    return paired || (km_is_gate(comparison) && comparison->pairs.count)
+               ? KM_OK
+               : KM_FAIL(error, KM_ERROR,
+                         "no case differs from one of the baseline in its %s alone%s",
+                         comparison->by,
+                         km_equal(comparison->by, "plugin")
+                             ? "; for kernels of different names, use --by kernel"
+                             : "");
 }

@@ -18,9 +18,13 @@ int km_compare_keyed_rows(const void *left, const void *right);
 /* Fills in the level's differences, and warns if its two environments are not as different as
  * meant. */
 void km_explain_level(km_comparison *comparison, size_t index);
-/* Sets comparison->slack, and adds a note if the machine has moved. */
+/* Sets `slack` and `other_processor`, and adds a note if the machine has moved. */
 void km_read_controls(km_comparison *comparison, const km_run *old, const km_run *new);
 const char *km_shared_trait(km_comparison *comparison, size_t level);
+/* Sets `caveats` and `detectable`. */
+void km_list_caveats(km_comparison *comparison);
+/* Outside a gate: a sentence for the kernel that is furthest ahead in each setting. */
+km_strings km_lead_sentences(km_comparison *comparison);
 /* Sets `fails` and `sentence`. */
 void km_conclude(km_comparison *comparison);
 

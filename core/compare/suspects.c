@@ -99,32 +99,36 @@ static bool is_other_hardware(const km_run *old, const km_run *new)
     return false;
 }
 
+static bool has_cpu_cases(const km_comparison *comparison)
+{
+    KM_EACH(pair, comparison->pairs)
+        if (km_equal(km_pair_row(pair)->device_id, "cpu"))
+            return true;
+    return false;
+}
+
 void km_read_controls(km_comparison *comparison, const km_run *old, const km_run *new)
 {
     km_arena *arena = &comparison->arena;
     const km_control_record *before = old->record.control, *after = new->record.control;
+    comparison->other_processor = is_other_hardware(old, new);
     if (!before || !after)
         return;
     const double core = log(after->core_us / before->core_us),
                  memory = log(after->memory_us / before->memory_us);
     const double old_load = fmax(before->other_load, 0), new_load = fmax(after->other_load, 0);
-    const double shift = (core + memory) / 2,
-                 loaded = fabs(log((1 - fmin(old_load, 0.9)) / (1 - fmin(new_load, 0.9))));
-    const double slack = fmax(isfinite(shift) ? fabs(shift) - quiet_shift : 0, loaded - quiet_load);
-    if (slack <= 0)
-        return;
+    const double shift = isfinite(core + memory) ? (core + memory) / 2 : 0,
+                 loaded = log((1 - fmin(old_load, 0.9)) / (1 - fmin(new_load, 0.9)));
+    const km_slack slack = {fmax(fmax(shift - quiet_shift, loaded - quiet_load), 0),
+                            fmax(fmax(-shift - quiet_shift, -loaded - quiet_load), 0)};
     /* Where the hardware or its settings changed, the change is the finding, not noise. */
-    comparison->slack = is_other_hardware(old, new) ? 0 : slack;
-    if (slack > quiet_shift)
+    comparison->slack = comparison->other_processor ? (km_slack){0} : slack;
+    if (fmax(slack.larger, slack.smaller) > quiet_shift && has_cpu_cases(comparison))
         KM_APPEND(
             arena, comparison->notes,
             km_format(arena,
                       "The machine itself seems to have moved: kmeter's fixed CPU loops took "
                       "%+.0f%% time, and other programs used %.0f%% of the CPUs, then %.0f%%.%s",
-                      100 * expm1(isfinite(shift) ? shift : 0), 100 * old_load, 100 * new_load,
-                      comparison->slack > 0
-                          ? km_format(arena,
-                                      " Intervals on the CPU are %.0f%% wider at each end for it.",
-                                      100 * expm1(slack))
-                          : ""));
+                      100 * expm1(shift), 100 * old_load, 100 * new_load,
+                      comparison->other_processor ? "" : " Intervals on the CPU allow for it."));
 }

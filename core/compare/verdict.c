@@ -19,7 +19,7 @@ const char *km_interval_text(km_comparison *comparison, const km_change *change)
 {
     const bool gate = km_is_gate(comparison);
     if (isnan(change->low))
-        return "too few rounds";
+        return "no interval";
     return km_format(&comparison->arena, "%s to %s",
                      km_change_text(comparison, gate ? change->low : change->high),
                      km_change_text(comparison, gate ? change->high : change->low));
@@ -157,6 +157,44 @@ static const char *counts_text(km_comparison *comparison)
                            carried ? km_format(&comparison->arena,
                                                "; %zu more carried over, and not compared", carried)
                                    : "");
+}
+
+/* A kernel that finished more inputs comes first, since a mean over fewer says less. */
+static bool is_ahead(const km_group *a, const km_group *b)
+{
+    return a->measured != b->measured ? a->measured > b->measured
+                                      : a->time.estimate.centre < b->time.estimate.centre;
+}
+
+km_strings km_lead_sentences(km_comparison *comparison)
+{
+    km_arena *arena = &comparison->arena;
+    KM_LIST(const km_group *) leaders = {0};
+    km_index settings = {0};
+    km_strings sentences = {0};
+    KM_EACH(group, comparison->groups) {
+        if (!group->measured)
+            continue;
+        const size_t setting = km_index_number(
+            arena, &settings,
+            km_axes_key(arena, &group->example->at, KM_WORKLOAD_AXES | KM_SETTING_AXES));
+        if (setting == leaders.count)
+            KM_APPEND(arena, leaders, group);
+        else if (is_ahead(group, leaders.items[setting]))
+            leaders.items[setting] = group;
+    }
+    KM_EACH(listed, leaders) {
+        const km_group *group = *listed;
+        KM_APPEND(
+            arena, sentences,
+            km_format(arena, "Against %s, the best is %s: %s the speed over %zu input%s (%s), %s.",
+                      comparison->levels.items[group->level].old.name,
+                      km_group_label(comparison, group),
+                      km_change_text(comparison, group->time.estimate.centre), group->measured,
+                      km_plural(group->measured), km_interval_text(comparison, &group->time),
+                      km_verdict_name(group->time.verdict)));
+    }
+    return sentences;
 }
 
 void km_conclude(km_comparison *comparison)

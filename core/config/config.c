@@ -86,6 +86,27 @@ static km_status read_switch(struct field field, km_error *error)
                      field.node->text);
 }
 
+static km_status read_turns(struct field field, km_error *error)
+{
+    KM_TRY(km_node_expect_scalar(field.node, field.key, error));
+    KM_EACH_LISTED(name, km_turns_names)
+        if (km_equal(*name, field.node->text)) {
+            *(km_turns *)field.target = (km_turns)(name - km_turns_names);
+            return KM_OK;
+        }
+    return KM_REJECT(field.node, error, "'%s' cannot be '%s'%s", field.key, field.node->text,
+                     km_suggest(field.arena, field.node->text, km_strings_of(km_turns_names)));
+}
+
+static km_status read_percentage(struct field field, km_error *error)
+{
+    KM_TRY(km_node_expect_scalar(field.node, field.key, error));
+    if (!km_parse_percentage(field.node->text, field.target))
+        return KM_REJECT(field.node, error, "'%s' is a percentage such as 5%%, not '%s'", field.key,
+                         field.node->text);
+    return KM_OK;
+}
+
 static km_status read_parameters(struct field field, km_error *error)
 {
     *(const km_node **)field.target = field.node;
@@ -114,6 +135,9 @@ static const struct key {
     {"min_time", read_duration, offsetof(km_experiment, sampling.min_time_s)},
     {"max_time", read_duration, offsetof(km_experiment, sampling.max_time_s)},
     {"timeout", read_duration, offsetof(km_experiment, sampling.timeout_s)},
+    {"turns", read_turns, offsetof(km_experiment, sampling.turns)},
+    {"threshold", read_percentage, offsetof(km_experiment, sampling.threshold)},
+    {"budget", read_duration, offsetof(km_experiment, sampling.budget_s)},
     {"roofline", read_switch, offsetof(km_experiment, sampling.roofline)},
 
     {"plugins", NULL, 0},
@@ -210,9 +234,10 @@ static km_status add_experiment(const struct reading *reading, const km_node *bl
     km_arena *arena = reading->arena;
     const km_node *root = reading->root;
     km_config *config = reading->config;
-    km_experiment experiment = {.node = block,
-                                .workload = km_scalar(arena, "spmv", block),
-                                .sampling = {0, NAN, NAN, NAN, .roofline = true}};
+    km_experiment experiment = {
+        .node = block,
+        .workload = km_scalar(arena, "spmv", block),
+        .sampling = {0, NAN, NAN, NAN, .roofline = true, .threshold = NAN, .budget_s = NAN}};
     KM_TRY(check_keys(reading, block, error));
     for (const struct key *key = keys; key < keys + KM_COUNT(keys); key++) {
         const km_node *node = inherited(root, block, key->name);

@@ -4,13 +4,29 @@
 #include "base/node.h"
 #include "model/columns.h"
 
+/* Which cases are timed in short slices, one after the other. */
+typedef enum {
+    KM_AUTO_TURNS, /* those that differ only in their environment */
+    KM_FINE_TURNS, /* the kernels on one input and device too */
+    KM_ROUND_TURNS /* none */
+} km_turns;
+
+/* Their names in a config. The list ends in NULL. */
+extern const char *const km_turns_names[];
+
 /* How long a case is measured, and with what. */
 typedef struct km_sampling_limits {
     double rounds; /* 0: as many as the interval needs */
     double min_time_s, max_time_s, timeout_s;
     bool roofline;
     km_strings meters; /* the optional ones that are switched on */
+    km_turns turns;
+    /* For the rounds of a run with several environments. Each is NaN unless the config gives it. */
+    double threshold, budget_s;
 } km_sampling_limits;
+
+/* The time that a case in one environment adds to what its batch may spend on deciding. */
+double km_budget_s(const km_sampling_limits *sampling);
 
 typedef struct km_environment {
     const char *name;

@@ -5,8 +5,6 @@
 
 #include <stdbool.h>
 
-#include <stdbool.h>
-
 typedef const km_option *const *km_options;
 typedef const km_setting *const *km_settings;
 

@@ -12,6 +12,7 @@ typedef struct km_metered_case {
     km_status (*run)(void *context, uint64_t iterations, km_error *error);
     void *context;
     km_arena *arena;
+    uint32_t siblings;       /* stopped workers of ours that are on the device too */
     km_round_result *result; /* gets the meter's readings and flags */
 } km_metered_case;
 

@@ -85,7 +85,7 @@ km_dictionary km_nvml_facts(km_arena *arena, void *card)
 }
 
 /* In a container our own process has another id here, so all that counts is how many there are. */
-static bool is_shared(void *card)
+static bool is_shared(void *card, uint32_t siblings)
 {
     static const char *const lists[] = {"nvmlDeviceGetComputeRunningProcesses_v3",
                                         "nvmlDeviceGetGraphicsRunningProcesses_v3", NULL};
@@ -99,14 +99,14 @@ static bool is_shared(void *card)
         unsigned count = MOST_PROCESSES;
         if (!CALL(*list, (void *, unsigned *, void *), card, &count, processes) || !count)
             continue;
-        if (count > 1 || (first && processes[0].id != first))
+        if (count > 1 + siblings || (first && !siblings && processes[0].id != first))
             return true;
         first = processes[0].id;
     }
     return false;
 }
 
-uint32_t km_nvml_throttling(void *card)
+uint32_t km_nvml_throttling(void *card, uint32_t siblings)
 {
     unsigned long long reasons = 0;
     const unsigned clock = number_for(card, "nvmlDeviceGetClockInfo", SM_CLOCK);
@@ -121,7 +121,7 @@ uint32_t km_nvml_throttling(void *card)
     const bool slow =
         clock && clock < low_clock_share * number_for(card, "nvmlDeviceGetMaxClockInfo", SM_CLOCK);
     return (reasons & POWER_REASONS ? KM_POWER_LIMITED : 0) | (hot ? KM_TOO_HOT : 0) |
-           (slow ? KM_LOW_CLOCK : 0) | (is_shared(card) ? KM_SHARED : 0);
+           (slow ? KM_LOW_CLOCK : 0) | (is_shared(card, siblings) ? KM_SHARED : 0);
 }
 
 km_status km_nvml_energy(void *card, double *joules, km_error *error)

@@ -6,6 +6,6 @@
 /* NVML's handle of the device with that id, or NULL. The first call for a GPU loads the library. */
 void *km_nvml_card(const char *id);
 km_dictionary km_nvml_facts(km_arena *arena, void *card);
-/* As km_sensors.ailments. */
-uint32_t km_nvml_throttling(void *card);
+/* As km_sensors.ailments. `siblings` more processes on the card are our own. */
+uint32_t km_nvml_throttling(void *card, uint32_t siblings);
 km_status km_nvml_energy(void *card, double *joules, km_error *error);

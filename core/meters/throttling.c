@@ -11,16 +11,17 @@ static const struct {
              {KM_LOW_CLOCK, "low_clock"},
              {KM_SHARED, "shared_device"}};
 
-static uint32_t read_causes(const km_device_sensors *sensors)
+/* A plugin's sensors cannot tell our own workers from other programs. */
+static uint32_t read_causes(const km_device_sensors *sensors, uint32_t siblings)
 {
     if (sensors->own.ailments)
-        return sensors->own.ailments(sensors->index);
-    return sensors->card ? km_nvml_throttling(sensors->card) : 0;
+        return sensors->own.ailments(sensors->index) & ~(siblings ? (uint32_t)KM_SHARED : 0);
+    return sensors->card ? km_nvml_throttling(sensors->card, siblings) : 0;
 }
 
 static void add_flags(const km_metered_case *metered)
 {
-    const uint32_t causes = read_causes(metered->sensors);
+    const uint32_t causes = read_causes(metered->sensors, metered->siblings);
     for (size_t i = 0; i < KM_COUNT(flags); i++)
         if (causes & flags[i].cause)
             KM_APPEND(metered->arena, metered->result->flags, flags[i].flag);

@@ -49,6 +49,10 @@ static const km_row_column columns[] = {
     COLUMN(round_times_us),
     COLUMN(round_setup_ms),
     COLUMN(parameters, KM_WORKLOAD_AXES, .added = true),
+    COLUMN(turns, .added = true),
+    COLUMN(round_best, .added = true),
+    COLUMN(round_control_us, .added = true),
+    COLUMN(round_choices, .added = true),
 };
 
 const struct km_row_columns km_row_columns = {columns, KM_COUNT(columns)};

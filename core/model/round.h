@@ -31,6 +31,7 @@ typedef KM_LIST(km_reading) km_readings;
 
 typedef struct km_round_result {
     km_samples samples;
+    double control_us; /* the median time of a fixed loop between the samples */
     double error_ratio;
     km_strings flags;
     km_readings readings;

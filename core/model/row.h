@@ -17,6 +17,8 @@ km_row km_row_copy(km_arena *arena, const km_row *row);
 #define KM_INTERRUPTED "interrupted"
 /* The input failed for lack of scratch space, so a resumed run tries it again. */
 #define KM_NO_SPACE "no_space"
+/* Other programs took a part of the CPUs during its rounds. */
+#define KM_BUSY_HOST "busy_host"
 /* The row was copied from another run. */
 #define KM_CARRIED "carried"
 
@@ -25,6 +27,5 @@ bool km_row_has_flag(const km_row *row, const char *flag);
 const char *km_case_key(km_arena *arena, const char *case_id, const char *environment);
 
 /* A cell that lists one number a round. */
-typedef KM_LIST(double) km_numbers;
 const char *km_numbers_text(km_arena *arena, km_numbers numbers);
 km_numbers km_numbers_parse(km_arena *arena, const char *cell);

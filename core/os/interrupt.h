@@ -11,3 +11,5 @@ void km_set_deadline(double seconds_from_now);
 int km_interrupt(void);
 /* True if that was the deadline. */
 bool km_deadline_has_come(void);
+/* How often this process has gone on after being suspended, since km_catch_interrupts(). */
+int km_resumptions(void);

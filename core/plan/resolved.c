@@ -8,6 +8,8 @@
 #include "machine/machine.h"
 #include "workloads/workloads.h"
 
+#include <math.h>
+
 km_node *km_resolved_config(km_arena *arena, const km_config *config)
 {
     km_node *root = km_new_map(arena);
@@ -36,6 +38,13 @@ static void add_sampling(km_arena *arena, km_node *map, km_sampling_limits sampl
     km_node_set_text(arena, map, "min_time", km_format(arena, "%gs", sampling.min_time_s));
     km_node_set_text(arena, map, "max_time", km_format(arena, "%gs", sampling.max_time_s));
     km_node_set_text(arena, map, "timeout", km_format(arena, "%gs", sampling.timeout_s));
+    if (sampling.turns != KM_AUTO_TURNS)
+        km_node_set_text(arena, map, "turns", km_turns_names[sampling.turns]);
+    if (!isnan(sampling.threshold))
+        km_node_set_text(arena, map, "threshold",
+                         km_format(arena, "%g%%", 100 * sampling.threshold));
+    if (!isnan(sampling.budget_s))
+        km_node_set_text(arena, map, "budget", km_format(arena, "%gs", sampling.budget_s));
     km_node_set_literal(arena, map, "roofline", sampling.roofline ? "true" : "false");
     km_node_set_literal(arena, map, "energy", "false"); /* release 1.0.0 always wrote it */
     KM_EACH(meter, sampling.meters)

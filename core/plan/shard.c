@@ -34,7 +34,7 @@ static unit_list list_units(km_arena *arena, km_plan *plan, size_t *unit_of)
     for (size_t i = 0; i < plan->listed.count; i++) {
         const km_planned_input *input = &plan->listed.items[i];
         const char *key = km_format(arena, "%s\n%s", input->workload->name, input->at.input);
-        if ((unit_of[i] = km_index_number(arena, &numbers, key)) == units.count)
+        if ((unit_of[i] = km_index_number(arena, &numbers, key)) >= units.count)
             KM_APPEND(arena, units, {key, 0, units.count});
         units.items[unit_of[i]].cost += km_input_cost(sizes[i], input->cases_asked);
     }

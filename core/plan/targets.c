@@ -19,6 +19,15 @@ static void rule_out(km_target *target, km_status status, const char *reason)
     }
 }
 
+static void keep_target(km_planning *planning, km_target target)
+{
+    km_arena *arena = planning->arena;
+    if (km_index_add(arena, &planning->target_keys,
+                     km_format(arena, "%zu %s", target.environment, target.key)))
+        KM_APPEND(arena, planning->targets,
+                  memcpy(KM_NEW(arena, km_target, 1), &target, sizeof target));
+}
+
 static void add_target(km_planning *planning, const km_kernel *kernel, km_target target)
 {
     km_arena *arena = planning->arena;
@@ -32,10 +41,7 @@ static void add_target(km_planning *planning, const km_kernel *kernel, km_target
         rule_out(&target, KM_UNSUPPORTED,
                  km_format(arena, "the kernel has no %s", target.at.precision));
     target.key = km_target_key(arena, &target);
-    if (km_index_add(arena, &planning->target_keys,
-                     km_format(arena, "%zu %s", target.environment, target.key)))
-        KM_APPEND(arena, planning->targets,
-                  memcpy(KM_NEW(arena, km_target, 1), &target, sizeof target));
+    keep_target(planning, target);
 }
 
 /* A plugin without a fitting device gets rows that say so, unless only a glob brought it in. */
@@ -120,6 +126,33 @@ static km_status add_match(km_planning *planning, const km_node *item, const km_
     return KM_OK;
 }
 
+static bool has_plugin(km_catalog catalog, const char *name)
+{
+    KM_EACH(plugin, catalog)
+        if (km_equal(plugin->record.name, name))
+            return true;
+    return false;
+}
+
+/* An environment that lacks a plugin which another has gets rows that say so. */
+static void add_missing_plugins(km_planning *planning)
+{
+    km_arena *arena = planning->arena;
+    for (size_t i = 0, count = planning->targets.count; i < count; i++)
+        KM_EACH(environment, planning->experiment->environments) {
+            km_target target = *planning->targets.items[i];
+            if (has_plugin(planning->plan->catalogs[*environment], target.at.plugin))
+                continue;
+            target.environment = *environment;
+            target.at.environment = planning->plan->config->environments.items[*environment].name;
+            target.status = KM_UNAVAILABLE;
+            target.reason = km_format(arena, "the environment '%s' has no plugin %s",
+                                      target.at.environment, target.at.plugin);
+            km_add_once(arena, &planning->plan->notices, target.reason);
+            keep_target(planning, target);
+        }
+}
+
 km_status km_plan_targets(km_planning *planning, km_error *error)
 {
     const km_experiment *experiment = planning->experiment;
@@ -132,5 +165,6 @@ km_status km_plan_targets(km_planning *planning, km_error *error)
         KM_EACH(match, matches)
             KM_TRY(add_match(planning, *item, match, error));
     }
+    add_missing_plugins(planning);
     return KM_OK;
 }

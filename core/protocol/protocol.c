@@ -8,7 +8,8 @@
 #define LIST(owner, member, items) KM_FIELD_AS(owner, member, KM_LIST_FIELD, .schema = &(items))
 #define PART(owner, member, part) KM_FIELD_AS(owner, member, KM_POINTER_FIELD, .schema = &(part))
 
-static const char *const job_names[] = {"load", "inventory", "prepare", "setup", "measure", NULL};
+static const char *const job_names[] = {"load",  "inventory", "prepare", "setup",  "measure",
+                                        "start", "begin",     "slice",   "finish", NULL};
 
 static const km_schema array_schema =
     KM_SCHEMA(km_stored_array, KM_FIELD(km_stored_array, name), KM_FIELD(km_stored_array, offset),
@@ -30,13 +31,14 @@ static const km_schema measure_schema =
     KM_SCHEMA(km_measure_request, KM_FIELD(km_measure_request, min_time_s),
               KM_FIELD(km_measure_request, max_time_s), KM_FIELD(km_measure_request, timeout_s),
               KM_FIELD(km_measure_request, cold), KM_FIELD(km_measure_request, thorough),
-              KM_FIELD(km_measure_request, meters));
+              KM_FIELD(km_measure_request, meters), KM_FIELD(km_measure_request, siblings));
 
-static const km_schema request_schema = KM_SCHEMA(
-    km_request, KM_FIELD_AS(km_request, job, KM_ENUM_FIELD, .names = job_names),
-    KM_FIELD_AS(km_request, plugin, KM_PATH_FIELD), KM_FIELD(km_request, workload),
-    KM_FIELD_AS(km_request, provider, KM_PATH_FIELD), PART(km_request, prepare, prepare_schema),
-    PART(km_request, setup, setup_schema), PART(km_request, measure, measure_schema));
+static const km_schema request_schema =
+    KM_SCHEMA(km_request, KM_FIELD_AS(km_request, job, KM_ENUM_FIELD, .names = job_names),
+              KM_FIELD_AS(km_request, plugin, KM_PATH_FIELD), KM_FIELD(km_request, workload),
+              KM_FIELD_AS(km_request, provider, KM_PATH_FIELD),
+              PART(km_request, prepare, prepare_schema), PART(km_request, setup, setup_schema),
+              PART(km_request, measure, measure_schema), KM_FIELD(km_request, iterations));
 
 static const km_schema reading_schema =
     KM_SCHEMA(km_reading, KM_FIELD(km_reading, column), KM_FIELD(km_reading, value));
@@ -62,15 +64,16 @@ static const km_schema sample_schema =
 
 static const km_schema round_schema =
     KM_SCHEMA(km_round_result, LIST(km_round_result, samples, sample_schema),
-              KM_FIELD(km_round_result, error_ratio), KM_FIELD(km_round_result, flags),
-              LIST(km_round_result, readings, reading_schema));
+              KM_FIELD(km_round_result, control_us), KM_FIELD(km_round_result, error_ratio),
+              KM_FIELD(km_round_result, flags), LIST(km_round_result, readings, reading_schema));
 
 static const km_schema reply_schema = KM_SCHEMA(
     km_reply, KM_FIELD(km_reply, status), KM_FIELD(km_reply, reason), KM_FIELD(km_reply, libraries),
     KM_FIELD(km_reply, busy_s), PART(km_reply, descriptor, km_plugin_schema),
     KM_FIELD(km_reply, abi), PART(km_reply, inventory, km_plugin_record_schema),
     PART(km_reply, prepared, prepared_schema), PART(km_reply, setup, setup_result_schema),
-    PART(km_reply, round, round_schema));
+    PART(km_reply, round, round_schema), KM_FIELD(km_reply, iterations),
+    PART(km_reply, sample, sample_schema));
 
 const char *km_request_to_json(km_arena *arena, const km_request *request)
 {

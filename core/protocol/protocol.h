@@ -13,7 +13,12 @@ typedef enum {
     KM_INVENTORY_JOB, /* give its devices and facts */
     KM_PREPARE_JOB,   /* fill the store from an input */
     KM_SETUP_JOB,     /* set a kernel up on the store */
-    KM_MEASURE_JOB    /* time and judge the kernel that is set up, and tear it down */
+    KM_MEASURE_JOB,   /* time and judge the kernel that is set up, and tear it down */
+    /* For fine turns. The last three do KM_MEASURE_JOB in parts. */
+    KM_START_JOB, /* load the plugin and start the device of `setup`, ahead of time */
+    KM_BEGIN_JOB, /* warm up for `measure`, and give the `iterations` of a sample */
+    KM_SLICE_JOB, /* warm up again briefly, and take one `sample` of `iterations` */
+    KM_FINISH_JOB /* judge, and tear down */
 } km_job_kind;
 
 typedef struct km_prepare_request {
@@ -59,6 +64,7 @@ typedef struct km_measure_request {
     bool cold;
     bool thorough;     /* also make the checks that a case needs only once */
     km_strings meters; /* whose passes are to run */
+    uint32_t siblings; /* other workers of ours that are on the device */
 } km_measure_request;
 
 /* A job's own member is set, and the others are NULL. */
@@ -70,6 +76,7 @@ typedef struct km_request {
     const km_prepare_request *prepare;
     const km_setup_request *setup;
     const km_measure_request *measure;
+    double iterations;
 } km_request;
 
 /* A job's own member may be set after a failure too. */
@@ -84,6 +91,8 @@ typedef struct km_reply {
     const km_prepared_input *prepared;
     const km_setup_result *setup;
     const km_round_result *round;
+    double iterations;
+    const km_sample *sample;
 } km_reply;
 
 const char *km_request_to_json(km_arena *arena, const km_request *request);

@@ -212,7 +212,7 @@ static void list_sections(km_model *model)
             km_index_number(&scratch, &numbers,
                             km_axes_key(&scratch, &cell->row->at,
                                         KM_WORKLOAD_AXES | KM_VARIANT_AXES | KM_SETTING_AXES));
-        if (number == groups.count)
+        if (number >= groups.count)
             (void)KM_PUSH(&scratch, groups);
         KM_APPEND(&scratch, groups.items[number], *cell);
     }

@@ -32,6 +32,7 @@ typedef struct km_series {
     size_t finished, fastest; /* inputs */
     bool ranked;
     double speed_up;           /* over the baseline, in geometric mean */
+    km_change change;          /* the same as a change of time, with its interval and verdict */
     size_t covered, won, lost; /* inputs of that mean */
 } km_series;
 

@@ -94,21 +94,28 @@ static void choose_ranked(km_section *section, bool *common)
     }
 }
 
-static void average(const km_section *section, km_series *series, const bool *common,
-                    double threshold)
+/* By the method of `kmeter compare --by kernel`, so that the two agree. */
+static void average(km_model *model, const km_section *section, km_series *series,
+                    const bool *common)
 {
-    double sum = 0;
+    km_arena scratch = {0};
+    km_pair_list pairs = {0};
     for (size_t i = 0; i < section->inputs.count; i++) {
-        const km_row *baseline = section->inputs.items[i].baseline.row;
-        if (!baseline || !km_is_ok(series->cells[i]) || (series->ranked && !common[i]))
+        const km_cell baseline = section->inputs.items[i].baseline, own = series->cells[i];
+        if (!baseline.row || !km_is_ok(own) || (series->ranked && !common[i]))
             continue;
-        const double gain = log(fmax(baseline->time_us, 1e-9) / time_of(series, i));
-        sum += gain;
-        series->covered++;
-        series->won += gain > log1p(threshold);
-        series->lost += gain < -log1p(threshold);
+        km_pair *pair = KM_NEW(&scratch, km_pair, 1);
+        *pair = (km_pair){baseline.row, own.row, .drifts = baseline.run != own.run};
+        KM_APPEND(&scratch, pairs, pair);
     }
-    series->speed_up = series->covered ? exp(sum / (double)series->covered) : NAN;
+    series->change = km_judge_rivals(pairs, model->request->threshold);
+    series->covered = pairs.count;
+    series->speed_up = pairs.count ? exp(-series->change.estimate.centre) : NAN;
+    KM_EACH(pair, pairs) {
+        series->won += (*pair)->time.verdict == KM_FASTER;
+        series->lost += (*pair)->time.verdict == KM_SLOWER;
+    }
+    km_arena_free(&scratch);
 }
 
 static int compare_ranks(const void *left, const void *right)
@@ -130,7 +137,7 @@ bool km_rank_section(km_model *model, km_section *section)
             KM_APPEND(&model->arena, section->ranking, series);
     choose_ranked(section, common);
     KM_EACH(series, section->ranking)
-        average(section, *series, common, model->request->threshold);
+        average(model, section, *series, common);
     KM_SORT(section->ranking, compare_ranks);
     return matched;
 }

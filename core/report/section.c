@@ -17,6 +17,36 @@ static const char *times_text(km_arena *arena, double ratio)
                            : "";
 }
 
+/* Of a speed-up, from a change of time; or with `inverted`, of the baseline's over the kernel. */
+static const char *interval_text(km_arena *arena, const km_change *change, bool inverted)
+{
+    return isnan(change->low)
+               ? "no interval"
+               : km_format(arena, "%s to %s",
+                           times_text(arena, exp(inverted ? change->low : -change->high)),
+                           times_text(arena, exp(inverted ? change->high : -change->low)));
+}
+
+/* `judged` is whichever of the two is not the baseline. */
+static const char *lead_text(km_arena *arena, const km_series *first, const char *rival,
+                             const km_series *judged)
+{
+    const bool inverted = judged != first;
+    const km_verdict verdict = judged->change.verdict;
+    return km_format(
+        arena,
+        "<strong>%s</strong> %s, at <strong>%s</strong> the speed of %s over %s input%s (%s; %zu "
+        "won, %zu lost).",
+        km_html_text(arena, first->label),
+        verdict == KM_SAME           ? "is level"
+        : verdict == KM_INCONCLUSIVE ? "may be ahead, but that is inconclusive"
+                                     : "leads",
+        times_text(arena, inverted ? 1 / judged->speed_up : judged->speed_up),
+        km_html_text(arena, rival), km_count_text(arena, (double)judged->covered),
+        km_plural(judged->covered), interval_text(arena, &judged->change, inverted),
+        inverted ? judged->lost : judged->won, inverted ? judged->won : judged->lost);
+}
+
 const char *km_section_answer(km_arena *arena, const km_section *section)
 {
     if (!section->ranking.count)
@@ -32,24 +62,18 @@ const char *km_section_answer(km_arena *arena, const km_section *section)
     if (!first->ranked)
         return "no kernel finished enough of the inputs to be ranked.";
     if (first != section->baseline)
-        return km_format(
-            arena, "%s leads, at <strong>%s</strong> the speed of %s over %s (%zu won, %zu lost).",
-            name, times_text(arena, first->speed_up), km_html_text(arena, section->baseline_label),
-            inputs, first->won, first->lost);
+        return lead_text(arena, first, section->baseline_label, first);
     if (!rival->ranked)
         return km_format(arena, "only %s finished nearly all inputs: %s.", name, inputs);
-    return km_format(
-        arena, "%s leads, at <strong>%s</strong> the speed of %s over %s (%zu won, %zu lost).",
-        name, times_text(arena, 1 / rival->speed_up), km_html_text(arena, rival->label), inputs,
-        rival->lost, rival->won);
+    return lead_text(arena, first, rival->label, rival);
 }
 
 static void write_ranking(FILE *file, km_model *model, const km_section *section)
 {
     km_arena *arena = &model->arena;
     km_table table = {.arena = arena};
-    KM_TABLE_ROW(&table, ">rank", "kernel", ">speed-up", ">over inputs", ">won", ">lost",
-                 ">fastest on", ">finished");
+    KM_TABLE_ROW(&table, ">rank", "kernel", ">speed-up", "95% interval", "verdict", ">over inputs",
+                 ">won", ">lost", ">fastest on", ">finished");
     KM_EACH(listed, section->ranking) {
         const km_series *series = *listed;
         KM_TABLE_ROW(
@@ -57,6 +81,8 @@ static void write_ranking(FILE *file, km_model *model, const km_section *section
             series->ranked ? km_format(arena, "%td", listed - section->ranking.items + 1) : "–",
             series->label,
             series == section->baseline ? "baseline" : times_text(arena, series->speed_up),
+            series == section->baseline ? "" : interval_text(arena, &series->change, false),
+            series == section->baseline ? "" : km_verdict_name(series->change.verdict),
             km_count_text(arena, (double)series->covered),
             km_count_text(arena, (double)series->won), km_count_text(arena, (double)series->lost),
             km_count_text(arena, (double)series->fastest),
@@ -69,7 +95,8 @@ static void write_ranking(FILE *file, km_model *model, const km_section *section
     (void)fprintf(
         file,
         "<p class=\"aside\">Geometric means over the %zu of %zu inputs that all ranked kernels "
-        "finished.%s A win or loss is a difference of more than %g%%.</p>\n",
+        "finished.%s Verdicts, wins and losses are those of kmeter compare, at a threshold of "
+        "%g%%.</p>\n",
         section->common, section->inputs.count,
         section->ranking.items[section->ranking.count - 1]->ranked
             ? ""

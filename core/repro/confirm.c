@@ -1,8 +1,9 @@
-/* Measures a comparison's inconclusive cases again, with more rounds. */
+/* Measures a comparison's alarms and inconclusive cases again, for longer. */
 #include "repro/confirm.h"
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/json.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "machine/machine.h"
@@ -10,7 +11,8 @@
 #include "results/folder.h"
 #include "runner/describe.h"
 
-enum { LEAST_ROUNDS = 2 * KM_MOST_AUTO_ROUNDS };
+/* For a side that is measured alone; and for each of two that take turns. */
+enum { LEAST_ROUNDS = 2 * KM_MOST_AUTO_ROUNDS, BUDGET_S = 3 };
 
 struct confirming {
     km_comparison *comparison;
@@ -20,9 +22,11 @@ struct confirming {
     size_t doubtful;
 };
 
-static bool is_doubtful(const km_pair *pair)
+static bool is_doubtful(const km_comparison *comparison, const km_pair *pair)
 {
-    return pair->outcome == KM_BOTH_OK && pair->time.verdict == KM_INCONCLUSIVE;
+    return pair->outcome == KM_BOTH_OK &&
+           (pair->time.verdict == KM_INCONCLUSIVE || pair->time.verdict == KM_SLOWER ||
+            comparison->groups.items[pair->group].time.verdict == KM_SLOWER);
 }
 
 static km_side side_of(const km_comparison *comparison, const km_pair *pair, bool new)
@@ -93,7 +97,7 @@ static km_status check_side(const struct confirming *confirming, km_side side, b
 {
     km_nodes experiments = {0};
     KM_EACH(pair, confirming->comparison->pairs) {
-        if (!is_doubtful(pair) ||
+        if (!is_doubtful(confirming->comparison, pair) ||
             !km_equal(side_of(confirming->comparison, pair, new).name, side.name))
             continue;
         const km_node *recipe =
@@ -131,20 +135,54 @@ static const km_node *environment_of(struct confirming *confirming, km_side side
     return environment;
 }
 
-static void add_experiment(struct confirming *confirming, const km_pair *pair, bool new)
+/* NULL if that side of the pair cannot be measured here. */
+static km_node *recipe_of(struct confirming *confirming, const km_pair *pair, bool new)
 {
-    km_arena *arena = confirming->arena;
     const km_side side = side_of(confirming->comparison, pair, new);
     const km_node *environment = environment_of(confirming, side, new);
-    km_node *recipe = environment->kind == KM_MAP_NODE
-                          ? experiment_recipe(arena, side, new ? pair->new : pair->old, environment)
-                          : NULL;
-    if (!recipe)
-        return;
-    km_node_set_literal(arena, recipe, "rounds",
-                        km_exact_text(arena, KM_MAX(LEAST_ROUNDS, 2 * KM_MAX(pair->old->rounds,
-                                                                             pair->new->rounds))));
-    KM_APPEND(arena, confirming->experiments, recipe);
+    return environment->kind == KM_MAP_NODE
+               ? experiment_recipe(confirming->arena, side, new ? pair->new : pair->old,
+                                   environment)
+               : NULL;
+}
+
+/* Two runs may differ in something that was not recorded. Setting both up from their records would
+ * then measure the present twice, and clear a real loss. */
+static bool is_one_environment(struct confirming *confirming, const km_pair *pair)
+{
+    km_arena *arena = confirming->arena;
+    const km_level *level = &confirming->comparison->levels.items[pair->level];
+    if (confirming->comparison->by || !km_equal(pair->old->device_id, pair->new->device_id) ||
+        !km_equal(km_canonical_json(arena, environment_of(confirming, level->old, false)),
+                  km_canonical_json(arena, environment_of(confirming, level->new, true))))
+        return false;
+    km_add_once(arena, &confirming->comparison->notes,
+                km_format(arena,
+                          "'%s' and '%s' are set up alike, so only '%s' was measured again, and "
+                          "held against the earlier figures.",
+                          level->old.name, level->new.name, level->new.name));
+    return true;
+}
+
+/* Two sides take turns until the stopping rule is content. */
+static void add_experiments(struct confirming *confirming, const km_pair *pair)
+{
+    km_arena *arena = confirming->arena;
+    km_node *recipes[] = {recipe_of(confirming, pair, false), recipe_of(confirming, pair, true)};
+    if (recipes[0] && recipes[1] && is_one_environment(confirming, pair))
+        recipes[0] = NULL;
+    const double rounds = KM_MAX(LEAST_ROUNDS, 2 * KM_MAX(pair->old->rounds, pair->new->rounds));
+    for (size_t i = 0; i < KM_COUNT(recipes); i++) {
+        if (recipes[0] && recipes[1]) {
+            km_node_set_text(arena, recipes[i], "threshold",
+                             km_format(arena, "%g%%", 100 * confirming->comparison->threshold));
+            km_node_set_text(arena, recipes[i], "budget", km_format(arena, "%ds", BUDGET_S));
+        } else if (recipes[i]) {
+            km_node_set_literal(arena, recipes[i], "rounds", km_exact_text(arena, rounds));
+        }
+        if (recipes[i])
+            KM_APPEND(arena, confirming->experiments, recipes[i]);
+    }
 }
 
 /* It keeps the extra cells of the row that it replaces, which belong to that row's run. */
@@ -166,7 +204,7 @@ static size_t replace_rows(km_comparison *comparison, const km_run *confirmation
 {
     size_t replaced = 0;
     KM_EACH(pair, comparison->pairs) {
-        if (!is_doubtful(pair))
+        if (!is_doubtful(comparison, pair))
             continue;
         const km_row *old = find_row(&comparison->arena, confirmation,
                                      side_of(comparison, pair, false).name, pair->old),
@@ -196,8 +234,8 @@ static km_status measure(struct confirming *confirming, const char *folder, km_o
     const size_t replaced = replace_rows(confirming->comparison, confirmation);
     KM_APPEND(confirming->arena, confirming->comparison->notes,
               km_format(confirming->arena,
-                        "%zu of %zu inconclusive cases were measured again, into '%s'.", replaced,
-                        confirming->doubtful, folder));
+                        "%zu of %zu slower or inconclusive cases were measured again, into '%s'.",
+                        replaced, confirming->doubtful, folder));
     km_comparison_judge(confirming->comparison);
     return KM_OK;
 }
@@ -207,14 +245,13 @@ km_status km_confirm(km_comparison *comparison, const char *folder, km_observer 
 {
     struct confirming confirming = {comparison, &comparison->arena, km_new_map(&comparison->arena)};
     KM_EACH(pair, comparison->pairs)
-        if (is_doubtful(pair)) {
+        if (is_doubtful(comparison, pair)) {
             confirming.doubtful++;
-            add_experiment(&confirming, pair, false);
-            add_experiment(&confirming, pair, true);
+            add_experiments(&confirming, pair);
         }
     if (!confirming.doubtful)
         KM_APPEND(confirming.arena, comparison->notes,
-                  "No case is inconclusive, so none was measured again.");
+                  "No case is slower or inconclusive, so none was measured again.");
     return confirming.experiments.count
                ? measure(&confirming, folder, observer, confirmation, error)
                : KM_OK;

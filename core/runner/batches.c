@@ -1,10 +1,12 @@
 /* Measures a plan in batches: a few prepared inputs, whose cases take their rounds in turn. */
 #include "runner/batches.h"
 
+#include "os/clock.h"
 #include "plan/cost.h"
 #include "runner/prepare.h"
 #include "runner/rounds.h"
-#include "runner/scheduler.h"
+#include "runner/stopping.h"
+#include "runner/turn.h"
 
 enum { MOST_BATCH_INPUTS = 32 };
 
@@ -25,22 +27,39 @@ static km_open_inputs open_batch(km_preparer *preparer, km_arena *arena, size_t 
     return batch;
 }
 
-static void measure_batch(const km_runner *runner, km_arena *arena, km_open_inputs batch,
-                          km_random *random)
+/* Returns false if no case was due. */
+static bool measure_next_round(const km_runner *runner, km_arena *arena, km_open_inputs batch,
+                               km_random *random)
 {
-    for (bool busy = true; busy && !km_must_stop(runner->recorder);) {
-        km_arena scratch = {0};
-        const km_schedule schedule = km_schedule_round(&scratch, batch, random);
-        KM_EACH(cases, schedule)
+    km_arena scratch = {0};
+    const km_schedule schedule = km_schedule_round(&scratch, batch, random);
+    KM_EACH(heats, schedule)
+        KM_EACH(cases, *heats)
             KM_EACH(state, *cases)
                 runner->notifier->progress.expected +=
                     (double)(*state)->times_us.count >= km_least_rounds((*state)->target);
-        for (size_t i = 0; i < schedule.count && !km_must_stop(runner->recorder); i++) {
-            km_control_sample(&runner->recorder->control);
-            km_measure_round(runner, arena, schedule.items[i]);
-        }
-        busy = schedule.count > 0;
-        km_arena_free(&scratch);
+    for (size_t i = 0; i < schedule.count && !km_must_stop(runner->recorder); i++) {
+        km_control_sample(&runner->recorder->control);
+        km_measure_round(runner, arena, schedule.items[i], random);
+    }
+    km_arena_free(&scratch);
+    return schedule.count > 0;
+}
+
+/* No round is begun that would end beyond the budget, if it takes as long as the last. */
+static void measure_batch(const km_runner *runner, km_arena *arena, km_open_inputs batch,
+                          km_random *random)
+{
+    const double deadline_s = km_now_s() + km_start_stopping_rule(batch);
+    double round_s = 0;
+    for (bool busy = true; busy && !km_must_stop(runner->recorder);) {
+        const double start_s = km_now_s();
+        const bool spent = start_s + round_s > deadline_s;
+        if (spent)
+            km_end_stopping_rule(batch);
+        busy = measure_next_round(runner, arena, batch, random);
+        round_s = km_now_s() - start_s;
+        busy = busy || (!spent && km_extend_undecided(batch));
     }
 }
 

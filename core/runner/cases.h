@@ -13,15 +13,25 @@ typedef struct km_case_state {
     const char *id;
     km_status status;
     const char *reason;
-    km_numbers times_us, walls_us, setups_ms; /* one a round */
+    km_numbers times_us, walls_us; /* one a round */
+    km_numbers bests,
+        controls_us;      /* the same; a best is the fastest sample over the round's time */
+    km_numbers setups_ms; /* one a round that replays no choice */
+    size_t fine_rounds;
     double samples, error_ratio, memory_bytes, flops, bytes;
     km_readings readings;
     double working_bytes;    /* 0 until it is set up in this campaign */
     double foreign_excess_s; /* the CPU time of other programs, beyond what is harmless */
     const char *detail;
     bool tuned;
+    km_numbers choices; /* of a tuned kernel: each round's, as its place in `choice_names` from 1 */
+    km_strings choice_names;
     km_strings flags;
     bool needs_more; /* rounds than the least; see km_decide_more_rounds() */
+    bool apart;      /* it cannot be alive beside its rivals, so it takes no fine turns */
+    /* Set by the stopping rule, for the cases that a verdict waits for. */
+    size_t rounds_wanted;
+    bool undecided;
 } km_case_state;
 
 typedef KM_LIST(km_case_state *) km_case_list;

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "meters/meters.h"
 #include "runner/scheduler.h"
+#include "runner/tuning.h"
 #include "stats/estimate.h"
 
 #include <math.h>
@@ -49,9 +50,16 @@ static void fill_figures(km_arena *arena, const km_case_state *state, km_row *ro
         km_row_set_number(row, km_row_column_named(reading->column), reading->value);
     row->round_times_us = km_numbers_text(arena, state->times_us);
     row->round_setup_ms = km_numbers_text(arena, state->setups_ms);
+    row->round_choices = km_numbers_text(arena, state->choices);
+    if (state->controls_us.count == state->times_us.count) {
+        row->round_best = km_numbers_text(arena, state->bests);
+        row->round_control_us = km_numbers_text(arena, state->controls_us);
+    }
+    row->turns = km_turns_names[2 * state->fine_rounds > state->times_us.count ? KM_FINE_TURNS
+                                                                               : KM_ROUND_TURNS];
     if (half_width > noisy_half_width)
         km_add_once(arena, flags, "noisy");
-    if (km_is_due(state))
+    if (km_is_due(state) || state->undecided)
         km_add_once(arena, flags, KM_INTERRUPTED);
 }
 
@@ -74,7 +82,11 @@ void km_case_restore(km_arena *arena, km_case_state *state, const km_row *row)
             km_set_reading(arena, &state->readings, *column,
                            km_row_number(row, km_row_column_named(*column)));
     state->detail = row->detail;
-    state->tuned = state->setups_ms.count == 1 && *row->detail;
+    state->bests = km_numbers_parse(arena, row->round_best);
+    state->controls_us = km_numbers_parse(arena, row->round_control_us);
+    state->fine_rounds =
+        km_equal(row->turns, km_turns_names[KM_FINE_TURNS]) ? state->times_us.count : 0;
+    km_restore_choices(arena, state, row);
     KM_EACH(flag, flags)
         if (!km_equal(*flag, "noisy") && !km_equal(*flag, KM_INTERRUPTED))
             km_add_once(arena, &state->flags, *flag);

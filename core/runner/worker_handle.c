@@ -14,6 +14,10 @@ static const char *const activities[] = {
     [KM_PREPARE_JOB] = "while preparing the input",
     [KM_SETUP_JOB] = "during set-up",
     [KM_MEASURE_JOB] = "while running",
+    [KM_START_JOB] = "during set-up",
+    [KM_BEGIN_JOB] = "while running",
+    [KM_SLICE_JOB] = "while running",
+    [KM_FINISH_JOB] = "while running",
 };
 
 static km_status explain_loss(km_arena *arena, const char *printed, km_status status,
@@ -29,19 +33,28 @@ static km_status explain_loss(km_arena *arena, const char *printed, km_status st
     return KM_FAIL(error, status, "%s %s%s", km_copy(arena, error->message), activity, last_words);
 }
 
-static km_status exchange(km_worker_handle *worker, km_arena *arena, const km_request *request,
-                          double timeout_s, const char **answer, km_error *error)
+km_status km_worker_send(km_worker_handle *worker, km_arena *arena, const km_request *request,
+                         km_error *error)
 {
-    const char *line = km_request_to_json(arena, request);
-    if (worker->in_process) {
-        *answer = km_worker_answer(line, worker->store);
-        return KM_OK;
-    }
     if (!worker->process.id)
         KM_TRY(km_process_start(&worker->process,
                                 (const char *const[]){km_path_self(arena), "worker", NULL},
                                 worker->environment->variables.items, worker->store, error));
-    km_process_send(&worker->process, line);
+    km_process_send(&worker->process, km_request_to_json(arena, request));
+    worker->asked = true;
+    return KM_OK;
+}
+
+static km_status exchange(km_worker_handle *worker, km_arena *arena, const km_request *request,
+                          double timeout_s, const char **answer, km_error *error)
+{
+    if (worker->in_process) {
+        *answer = km_worker_answer(km_request_to_json(arena, request), worker->store);
+        return KM_OK;
+    }
+    if (!worker->asked)
+        KM_TRY(km_worker_send(worker, arena, request, error));
+    worker->asked = false;
     const km_status status =
         km_process_receive(&worker->process, km_now_s() + timeout_s, answer, error);
     worker->printed = km_copy(arena, km_process_take_printed(&worker->process));
@@ -71,7 +84,23 @@ bool km_worker_was_killed(const km_worker_handle *worker)
     return worker->process.killed_from_outside && !km_interrupt();
 }
 
+bool km_worker_is_alive(const km_worker_handle *worker)
+{
+    return worker->process.id != 0;
+}
+
+void km_worker_pause(km_worker_handle *worker)
+{
+    km_process_pause(&worker->process);
+}
+
+void km_worker_dismiss(km_worker_handle *worker)
+{
+    km_process_dismiss(&worker->process);
+}
+
 void km_worker_end(km_worker_handle *worker)
 {
+    worker->asked = false;
     km_process_end(&worker->process);
 }

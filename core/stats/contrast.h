@@ -1,20 +1,7 @@
-/* Judges many old-against-new contrasts at once. docs/compare.md gives the method and its record.
- */
+/* Judges many old-against-new contrasts at once. docs/verdicts.md gives the method. */
 #pragma once
 
-#include "stats/estimate.h"
-
-#include <stdbool.h>
-
-typedef enum { KM_INCONCLUSIVE, KM_SAME, KM_SLOWER, KM_FASTER } km_verdict;
-
-/* All in logarithms of new time over old. Without any estimate of noise, the ends are NaN. */
-typedef struct km_change {
-    km_estimate estimate;
-    double slack;     /* by which a control has widened each end */
-    double low, high; /* of the 95% interval */
-    km_verdict verdict;
-} km_change;
+#include "stats/change.h"
 
 typedef struct km_rounds {
     const double *times;
@@ -22,11 +9,19 @@ typedef struct km_rounds {
     size_t pool;  /* rounds that share a pool are about equally noisy */
 } km_rounds;
 
+typedef enum {
+    KM_SAME_RUN,      /* paired round by round, if both sides have as many */
+    KM_SEPARATE_RUNS, /* the machine may have drifted between them */
+    KM_BEST_TIMES     /* separate runs too; the times are each round's best, and the least counts */
+} km_footing;
+
 typedef struct km_contrast {
     km_rounds old, new;
     size_t group;
-    bool drifts;  /* the two sides were not measured in turn */
-    double slack; /* how far a control has moved between them */
+    km_footing footing;
+    /* What is known to differ besides: deviations of this case alone, and of its whole group. */
+    double own_deviation, shared_deviation;
+    km_slack slack;
     km_change change;
 } km_contrast;
 
@@ -38,7 +33,3 @@ typedef struct km_contrasts {
 
 /* Fills in every change. `threshold` is a share, such as 0.05. */
 void km_judge_contrasts(km_contrasts contrasts, double threshold);
-
-/* Benjamini and Hochberg: the largest p-value that is a discovery at that rate, or -1. */
-double km_discovery_limit(const double *p_values, size_t count, double rate);
-const char *km_verdict_name(km_verdict verdict);

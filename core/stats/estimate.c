@@ -9,6 +9,11 @@
 
 enum { FEW = 24 };
 
+double km_log_time(double time)
+{
+    return log(fmax(time, 1e-12));
+}
+
 /* Most lists are a case's few rounds, for which qsort's calls cost more than inserting. */
 static double *sorted_copy(const double *values, size_t count)
 {
@@ -79,7 +84,7 @@ km_estimate km_trimmed_log_mean(const double *values, size_t count)
 {
     double *sorted = sorted_copy(values, count);
     for (size_t i = 0; i < count; i++)
-        sorted[i] = log(fmax(sorted[i], 1e-12));
+        sorted[i] = km_log_time(sorted[i]);
     const km_estimate estimate = trim(sorted, count);
     free(sorted);
     return estimate;
@@ -89,4 +94,20 @@ double km_half_width(km_estimate estimate)
 {
     return estimate.freedom > 0 ? km_t_critical(0.025, estimate.freedom) * sqrt(estimate.variance)
                                 : NAN;
+}
+
+km_estimate km_plus(km_estimate sum, double weight, km_estimate term)
+{
+    const double added = weight * weight * term.variance, variance = sum.variance + added;
+    const double spread = (sum.variance > 0 ? sum.variance * sum.variance / sum.freedom : 0) +
+                          added * added / term.freedom;
+    return (km_estimate){sum.centre + weight * term.centre, variance,
+                         spread > 0 && isfinite(variance)
+                             ? fmin(variance * variance / spread, KM_MOST_FREEDOM)
+                             : KM_MOST_FREEDOM};
+}
+
+km_estimate km_with_deviation(km_estimate estimate, double deviation)
+{
+    return km_plus(estimate, 1, (km_estimate){0, deviation * deviation, INFINITY});
 }

@@ -3,6 +3,8 @@
 
 #include <stddef.h>
 
+/* The logarithm of a time, which may be 0. */
+double km_log_time(double time);
 /* NaN for no values. */
 double km_median(const double *values, size_t count);
 
@@ -16,3 +18,11 @@ typedef struct km_estimate {
 km_estimate km_trimmed_log_mean(const double *values, size_t count);
 /* Half the width of the 95% interval; NaN without freedom. */
 double km_half_width(km_estimate estimate);
+
+/* An estimate with more degrees of freedom is as good as exact. */
+enum { KM_MOST_FREEDOM = 200 };
+
+/* Adds `weight` times an independent estimate, with Welch and Satterthwaite's freedom. */
+km_estimate km_plus(km_estimate sum, double weight, km_estimate term);
+/* Adds an independent error of that standard deviation. */
+km_estimate km_with_deviation(km_estimate estimate, double deviation);

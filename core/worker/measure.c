@@ -3,8 +3,10 @@
 
 #include "base/text.h"
 #include "loader/plugin.h"
+#include "machine/pace.h"
 #include "meters/meters.h"
 #include "os/clock.h"
+#include "stats/estimate.h"
 #include "worker/timing_checks.h"
 
 #include <math.h>
@@ -17,7 +19,8 @@ enum {
     MOST_ITERATIONS = 1 << 24
 };
 
-static const double shortest_batch_s = 50e-6, stable_half_width = 0.01, probing_share = 0.7;
+static const double shortest_batch_s = 50e-6, stable_half_width = 0.01, probing_share = 0.7,
+                    long_iteration_s = 1e-3;
 
 /* Finds how many iterations make a batch, and runs until clocks and caches have settled. */
 static km_status warm_up(km_trial *trial, km_measure_request sampling, km_batch *batch,
@@ -68,8 +71,9 @@ static km_status take_sample(km_measurement *measurement, km_error *error)
     KM_TRY(km_trial_run(trial, cold ? 1 : measurement->batch.iterations, &batch, error));
     const double iterations = (double)batch.iterations,
                  time_s = batch.device_s >= 0 ? batch.device_s : batch.wall_s;
-    KM_APPEND(measurement->arena, measurement->result.samples,
+    KM_APPEND(&measurement->arena, measurement->result.samples,
               {iterations, 1e6 * time_s / iterations, 1e6 * batch.wall_s / iterations});
+    KM_APPEND(&measurement->arena, measurement->controls_us, km_time_pace_loop_us());
     if (!cold && (!trial->shortest_batch_s || batch.wall_s < trial->shortest_batch_s))
         trial->shortest_batch_s = batch.wall_s;
     return KM_OK;
@@ -94,7 +98,7 @@ static km_status run_probes(km_measurement *measurement, km_error *error)
     km_batch batch;
     for (uint32_t probe = 0; probe < trial->problem.probes; probe++) {
         if (km_now_s() > measurement->deadline_s) {
-            KM_APPEND(measurement->arena, measurement->result.flags, "partly_checked");
+            KM_APPEND(&measurement->arena, measurement->result.flags, "partly_checked");
             break;
         }
         KM_TRY(km_trial_load(trial, KM_TRIAL_FIRST_PROBE + probe, error));
@@ -116,18 +120,45 @@ static km_metered_case metered_case(km_measurement *measurement)
                              batch.wall_s / (double)batch.iterations,
                              run_for_meter,
                              measurement->trial,
-                             measurement->arena,
+                             &measurement->arena,
+                             measurement->request.siblings,
                              &measurement->result};
 }
 
-static km_status begin(km_measurement *measurement, km_error *error)
+km_status km_measure_begin(km_measurement *measurement, km_error *error)
 {
     km_trial *trial = measurement->trial;
-    measurement->deadline_s = km_now_s() + probing_share * measurement->request.timeout_s;
+    const double start_s = km_now_s();
     if (measurement->request.cold && !trial->kernel->evict)
         return KM_FAIL(error, KM_UNSUPPORTED, "the kernel has no way to empty the caches");
     KM_TRY(warm_up(trial, measurement->request, &measurement->batch, error));
-    return km_trial_load(trial, KM_TRIAL_TIMED, error);
+    KM_TRY(km_trial_load(trial, KM_TRIAL_TIMED, error));
+    measurement->busy_s = km_now_s() - start_s;
+    return KM_OK;
+}
+
+/* Another process has had the device, so a few untimed iterations bring back the caches, the
+ * threads and the GPU's context. A long iteration hardly feels the switch, and gets at most one. */
+static uint64_t iterations_after_switch(km_batch batch)
+{
+    const double each_s = batch.wall_s / (double)batch.iterations;
+    if (each_s > long_iteration_s)
+        return each_s < 100 * long_iteration_s;
+    return KM_MAX(2, (uint64_t)(fmin(batch.wall_s, long_iteration_s) / 4 / each_s));
+}
+
+km_status km_measure_slice(km_measurement *measurement, uint64_t iterations, km_error *error)
+{
+    const uint64_t untimed = iterations_after_switch(measurement->batch);
+    measurement->batch.wall_s *= (double)iterations / (double)measurement->batch.iterations;
+    measurement->batch.device_s *= (double)iterations / (double)measurement->batch.iterations;
+    measurement->batch.iterations = iterations;
+    if (untimed)
+        KM_TRY(km_trial_run(measurement->trial, untimed, &(km_batch){0}, error));
+    const double start_s = km_now_s();
+    KM_TRY(take_sample(measurement, error));
+    measurement->busy_s = km_now_s() - start_s;
+    return KM_OK;
 }
 
 static km_status check(km_measurement *measurement, km_error *error)
@@ -135,6 +166,8 @@ static km_status check(km_measurement *measurement, km_error *error)
     km_trial *trial = measurement->trial;
     const km_measure_request *request = &measurement->request;
     const km_metered_case metered = metered_case(measurement);
+    measurement->result.control_us =
+        km_median(measurement->controls_us.items, measurement->controls_us.count);
     KM_EACH_LISTED(meter, km_meters)
         if ((*meter)->after_samples)
             (*meter)->after_samples(&metered);
@@ -150,10 +183,18 @@ static km_status check(km_measurement *measurement, km_error *error)
     return request->thorough ? run_probes(measurement, error) : KM_OK;
 }
 
+km_status km_measure_finish(km_measurement *measurement, km_error *error)
+{
+    measurement->deadline_s = km_now_s() + probing_share * measurement->request.timeout_s;
+    measurement->busy_s = 0;
+    return check(measurement, error);
+}
+
 km_status km_measure(km_measurement *measurement, km_error *error)
 {
     const double start_s = km_now_s();
-    KM_TRY(begin(measurement, error));
+    measurement->deadline_s = start_s + probing_share * measurement->request.timeout_s;
+    KM_TRY(km_measure_begin(measurement, error));
     KM_TRY(sample_until_stable(measurement, error));
     measurement->busy_s = km_now_s() - start_s;
     return check(measurement, error);

@@ -21,6 +21,7 @@ struct worker {
     km_handle store_file;
     km_file_store store;
     km_trial trial;
+    km_measurement measurement; /* of the trial */
 };
 
 static km_status load(struct worker *worker, const km_request *request, km_reply *reply,
@@ -131,29 +132,57 @@ static km_status set_up(struct worker *worker, const km_request *request, km_rep
     return status;
 }
 
+static km_status start(struct worker *worker, const km_request *request, km_reply *reply,
+                       km_error *error)
+{
+    (void)reply;
+    return find_task(worker, request, error);
+}
+
+static km_status do_part(km_measurement *measurement, const km_request *request, km_reply *reply,
+                         km_error *error)
+{
+    const km_samples *samples = &measurement->result.samples;
+    if (request->job == KM_MEASURE_JOB)
+        return km_measure(measurement, error);
+    if (request->job == KM_FINISH_JOB)
+        return km_measure_finish(measurement, error);
+    KM_TRY(request->job == KM_BEGIN_JOB
+               ? km_measure_begin(measurement, error)
+               : km_measure_slice(measurement, (uint64_t)request->iterations, error));
+    reply->iterations = (double)measurement->batch.iterations;
+    reply->sample = samples->count ? &samples->items[samples->count - 1] : NULL;
+    return KM_OK;
+}
+
+/* A measurement or a part of one. The trial ends with its last part, or with a failure. */
 static km_status measure(struct worker *worker, const km_request *request, km_reply *reply,
                          km_error *error)
 {
-    km_measurement *measurement = KM_NEW(&worker->reply_arena, km_measurement, 1);
+    km_measurement *measurement = &worker->measurement;
     if (!worker->trial.opened)
         return KM_FAIL(error, KM_ERROR, "nothing is set up");
-    *measurement = (km_measurement){&worker->reply_arena, &worker->trial, *request->measure};
-    const km_status status = km_measure(measurement, error);
-    measurement->result.error_ratio = worker->trial.error_ratio;
-    reply->round = &measurement->result;
+    if (request->measure) {
+        km_arena_free(&measurement->arena);
+        *measurement = (km_measurement){&worker->trial, *request->measure};
+    }
+    const km_status status = do_part(measurement, request, reply, error);
     reply->busy_s = measurement->busy_s;
-    km_trial_tear_down(&worker->trial);
+    if (status != KM_OK || request->job == KM_MEASURE_JOB || request->job == KM_FINISH_JOB) {
+        measurement->result.error_ratio = worker->trial.error_ratio;
+        reply->round = &measurement->result;
+        km_trial_tear_down(&worker->trial);
+    }
     return status;
 }
 
 static km_status do_job(struct worker *worker, const char *line, km_reply *reply, km_error *error)
 {
     static km_status (*const jobs[])(struct worker *, const km_request *, km_reply *,
-                                     km_error *) = {[KM_LOAD_JOB] = load,
-                                                    [KM_INVENTORY_JOB] = inventory,
-                                                    [KM_PREPARE_JOB] = prepare,
-                                                    [KM_SETUP_JOB] = set_up,
-                                                    [KM_MEASURE_JOB] = measure};
+                                     km_error *) = {
+        [KM_LOAD_JOB] = load,     [KM_INVENTORY_JOB] = inventory, [KM_PREPARE_JOB] = prepare,
+        [KM_SETUP_JOB] = set_up,  [KM_MEASURE_JOB] = measure,     [KM_START_JOB] = start,
+        [KM_BEGIN_JOB] = measure, [KM_SLICE_JOB] = measure,       [KM_FINISH_JOB] = measure};
     km_request request;
     if (!km_request_from_json(&worker->arena, line, &request))
         return KM_FAIL(error, KM_ERROR, "the request is garbled");

@@ -34,10 +34,9 @@ Test(report, the_page_opens_with_the_answer_and_declining_never_helps)
     awkward_run("r");
     const char *page = page_of("r --figures f");
     expect_in(page, "`touch x`</strong> leads, at <strong>1.25×</strong> the speed of paced/k1 "
-                    "over 4 inputs (4 won, 0 lost)");
-    expect_in(
-        page,
-        "<td class=\"n\">–</td><td>paced/k2</td><td class=\"n\">2.00×</td><td class=\"n\">3</td>");
+                    "over 4 inputs (1.25× to 1.25×; 4 won, 0 lost)");
+    expect_in(page, "<td class=\"n\">–</td><td>paced/k2</td><td class=\"n\">2.00×</td><td>2.00× to "
+                    "2.00×</td><td>faster</td><td class=\"n\">3</td>");
     expect_in(page, "1 failed");
     expect_in(page, "f64, warm caches, stored values; a product is 2·nnz");
     expect_in(shell_giving(0, "grep paced/k2 f/*-profile.csv | tail -n 1").out, ",75,");

@@ -20,12 +20,35 @@ Test(repro, confirm_measures_just_the_doubtful_case_in_both_environments)
 {
     save_doubtful_pair();
     expect_in(shell("kmeter compare old new --confirm -o again").out,
-              "1 of 1 inconclusive cases were measured again");
+              "1 of 1 slower or inconclusive cases were measured again");
     const km_run *again = read_run("again");
     cr_assert_eq(again->rows.count, 2);
-    cr_expect(again->rows.items[0].rounds == 40 && km_equal(again->rows.items[1].kernel, "k2"));
+    cr_expect(km_equal(again->rows.items[0].turns, "fine") &&
+              km_equal(again->rows.items[1].kernel, "k2"));
     cr_expect(km_matches("*\"old\"*\"variables\": {*\"new\"*\"PACED_V\": \"2\"*",
                          km_file_text(&arena, "again/run.json")));
+}
+
+Test(repro, confirm_measures_an_alarm_again_and_clears_a_false_one)
+{
+    km_run *run = paced_run("run", "environments: {old: {}, new: {}}");
+    pace(run, "new", "k2", 1000, 0.01);
+    save_run(run, "r");
+    shell_giving(1, "kmeter compare r --by environment --threshold 200%%");
+    expect_in(shell_giving(0, "kmeter compare r --by environment --threshold 200%% --confirm").out,
+              "4 of 4 slower or inconclusive cases were measured again");
+}
+
+Test(repro, confirm_does_not_hold_the_present_against_itself)
+{
+    km_run *run = paced_run("run", "");
+    save_run(run, "new");
+    KM_EACH(row, run->rows)
+        set_rounds(row, 1e-5, 0.01);
+    save_run(run, "old");
+    expect_in(shell_giving(1, "kmeter compare old new --where kernel=k1 --confirm -o again").out,
+              "are set up alike, so only 'new' was measured again");
+    cr_expect_eq(read_run("again")->rows.count, 4);
 }
 
 Test(repro, confirm_says_where_an_environment_is_gone)

@@ -53,7 +53,7 @@ static void add_campaign(km_random *random, struct scenario scenario, struct rat
             exp(common + scenario.drift * normal(random));
         cases[i] = (km_contrast){.old = draw_rounds(random, scenario, 1, 0),
                                  .group = i % KERNELS,
-                                 .drifts = scenario.drift > 0};
+                                 .footing = scenario.drift > 0 ? KM_SEPARATE_RUNS : KM_SAME_RUN};
         cases[i].new = draw_rounds(random, scenario, ratio, 1);
     }
     km_judge_contrasts((km_contrasts){cases, CASES, 2, KERNELS, kernels}, 0.05);
@@ -125,7 +125,7 @@ Test(simulation, a_disturbance_that_meets_both_sides_in_turn_cancels)
     km_change group;
     km_judge_contrasts((km_contrasts){&contrast, 1, 1, 1, &group}, 0.05);
     cr_expect_eq(contrast.change.verdict, KM_SLOWER);
-    contrast.drifts = true;
+    contrast.footing = KM_SEPARATE_RUNS;
     km_judge_contrasts((km_contrasts){&contrast, 1, 1, 1, &group}, 0.05);
     cr_expect_eq(contrast.change.verdict, KM_INCONCLUSIVE);
 }

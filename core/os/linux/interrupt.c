@@ -7,11 +7,17 @@
 #include <sys/param.h>
 #include <sys/time.h>
 
-static volatile sig_atomic_t interrupt_signal;
+static volatile sig_atomic_t interrupt_signal, resumptions;
 
 static void note_interrupt(int signal_number)
 {
     interrupt_signal = signal_number;
+}
+
+static void note_resumption(int signal_number)
+{
+    (void)signal_number;
+    resumptions++;
 }
 
 void km_catch_interrupts(void)
@@ -19,6 +25,8 @@ void km_catch_interrupts(void)
     const struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
     (void)sigaction(SIGINT, &action, NULL);
     (void)sigaction(SIGTERM, &action, NULL);
+    (void)sigaction(
+        SIGCONT, &(struct sigaction){.sa_handler = note_resumption, .sa_flags = SA_RESTART}, NULL);
     (void)signal(SIGXFSZ, SIG_IGN);
     struct sigaction before;
     if (sigaction(SIGHUP, NULL, &before) == 0 && before.sa_handler != SIG_IGN) /* as under nohup */
@@ -38,6 +46,11 @@ void km_set_deadline(double seconds_from_now)
 int km_interrupt(void)
 {
     return interrupt_signal;
+}
+
+int km_resumptions(void)
+{
+    return resumptions;
 }
 
 bool km_deadline_has_come(void)

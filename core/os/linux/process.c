@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -24,6 +25,8 @@ enum { READ_BYTES = 64 << 10, FIRST_FREE_DESCRIPTOR = 16 };
 
 /* Time for a child to run its exit handlers, where profilers write their reports. */
 static const double grace_s = 5;
+/* A thread that is inside a driver may not stop at once, and is not waited for beyond this. */
+static const double longest_pausing_s = 1;
 
 /* Makes sources[i] descriptor i, by way of numbers that none of them has. */
 static void place_descriptors(int *sources, int count)
@@ -77,9 +80,35 @@ km_status km_process_start(km_process *process, const char *const *arguments,
     return status;
 }
 
+static void signal_group(const km_process *process, int signal_number)
+{
+    if (kill(-process->id, signal_number) != 0) /* the child has not made its group yet */
+        (void)kill(process->id, signal_number);
+}
+
+void km_process_pause(km_process *process)
+{
+    const double deadline_s = km_now_s() + longest_pausing_s;
+    for (siginfo_t info = {0}; process->id && !info.si_pid && km_now_s() < deadline_s;) {
+        signal_group(process, SIGSTOP);
+        (void)sched_yield();
+        if (waitid(P_PID, (id_t)process->id, &info, WSTOPPED | WEXITED | WNOHANG | WNOWAIT) != 0)
+            break;
+    }
+    process->paused = process->id != 0;
+}
+
+static void wake(km_process *process)
+{
+    if (process->paused)
+        signal_group(process, SIGCONT);
+    process->paused = false;
+}
+
 /* A child that cannot be written to has died, which the next receive reports. */
 void km_process_send(km_process *process, const char *line)
 {
+    wake(process);
     for (ssize_t sent = 0; *line; line += sent)
         if ((sent = send(process->channel, line, strlen(line), MSG_NOSIGNAL)) < 0)
             return;
@@ -148,6 +177,7 @@ static int reap(km_process *process)
     free(process->received);
     process->received = NULL;
     process->id = 0;
+    process->paused = false;
     return wait_status;
 }
 
@@ -182,8 +212,12 @@ km_status km_process_receive(km_process *process, double deadline_s, const char 
 {
     while (!(*line = take_line(process))) {
         const size_t before = process->received_length;
+        const int resumptions = km_resumptions();
+        const double start_s = km_now_s();
         if (!await_child(process, deadline_s))
             return explain_death(process, error);
+        if (resumptions != km_resumptions())
+            deadline_s += km_now_s() - start_s;
         if (km_interrupt()) {
             reap(process);
             return KM_FAIL(error, KM_ERROR, "interrupted");
@@ -208,11 +242,19 @@ const char *km_process_take_printed(km_process *process)
     return process->printed;
 }
 
-void km_process_end(km_process *process)
+void km_process_dismiss(km_process *process)
 {
     if (!process->id)
         return;
     (void)shutdown(process->channel, SHUT_WR);
+    wake(process);
+}
+
+void km_process_end(km_process *process)
+{
+    if (!process->id)
+        return;
+    km_process_dismiss(process);
     const double deadline_s = km_now_s() + grace_s;
     while (await_child(process, deadline_s) && km_now_s() < deadline_s && !km_interrupt())
         process->received_length = 0;

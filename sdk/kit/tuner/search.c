@@ -2,12 +2,16 @@
 #include "tuner/candidate.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-enum { BATCHES = 3, MOST_ITERATIONS = 64 };
+enum { LEAST_BATCHES = 3, MOST_BATCHES = 15, MOST_ITERATIONS = 64 };
 
 static const double batch_ns = 200e3;
-/* One batch settles a comparison if one side takes this many times as long. */
-static const double clear_lead = 2;
+/* The first batch settles a comparison if one side takes this many times as long. */
+static const double clear_lead = 3;
+/* A candidate must take less than this share of the time of one that was proposed before it. Near
+ * ties then go the same way in every run. */
+static const double margin = 0.97;
 
 void km_propose(km_candidates *candidates, const char *format, ...)
 {
@@ -44,18 +48,31 @@ static km_status warm_up(km_tuner_candidate *candidate, const void *input, km_er
     return KM_OK;
 }
 
-/* Leaves the faster in `best` and the slower in `other`. They take turns, so that a disturbance
- * affects both. `*best` may be NULL. */
-static km_status keep_faster(km_tuner_candidate **best, km_tuner_candidate **other, km_error *error)
+/* A vote of paired batches, which a disturbance of a few cannot turn. It ends once one side is
+ * `LEAST_BATCHES` votes ahead, so close rivals are timed for longer. */
+static km_status beats(km_tuner_candidate *other, km_tuner_candidate *best, bool *wins,
+                       km_error *error)
 {
-    double best_ns = INFINITY, other_ns = INFINITY;
-    for (int batch = 0; *best && batch < BATCHES; batch++) {
-        KM_TRY(time_batch(*best, &best_ns, error));
-        KM_TRY(time_batch(*other, &other_ns, error));
-        if (fmax(best_ns, other_ns) > clear_lead * fmin(best_ns, other_ns))
+    int lead = 0;
+    for (int batch = 0; batch < MOST_BATCHES && abs(lead) < LEAST_BATCHES; batch++) {
+        double best_ns = INFINITY, other_ns = INFINITY;
+        KM_TRY(time_batch(best, &best_ns, error));
+        KM_TRY(time_batch(other, &other_ns, error));
+        lead += other_ns < margin * best_ns ? 1 : -1;
+        if (fmax(best_ns, other_ns) > clear_lead * fmin(best_ns, other_ns) && batch == 0)
             break;
     }
-    if (!*best || other_ns < best_ns) {
+    *wins = lead > 0;
+    return KM_OK;
+}
+
+/* Leaves the faster in `best` and the slower in `other`. `*best` may be NULL. */
+static km_status keep_faster(km_tuner_candidate **best, km_tuner_candidate **other, km_error *error)
+{
+    bool wins = true;
+    if (*best)
+        KM_TRY(beats(*other, *best, &wins, error));
+    if (wins) {
         km_tuner_candidate *slower = *best;
         *best = *other;
         *other = slower;
