@@ -115,6 +115,7 @@ Test(layout, only_os_includes_the_systems_headers_and_each_library_has_its_place
                                              {"math.h", "*"},
                                              {"ctype.h", "*"},
                                              {"errno.h", "*"},
+                                             {"fenv.h", "*"},
                                              {"float.h", "*"},
                                              {"inttypes.h", "*"},
                                              {"limits.h", "*"},

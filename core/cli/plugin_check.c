@@ -96,6 +96,7 @@ static km_status save_failure(km_arguments *arguments, const km_row *row, km_err
     km_node *config = km_case_recipe(arena, &(km_run){0}, row);
     km_node_set_text(arena, config, "inputs", row->input);
     km_node_set_text(arena, config, "plugins", km_path_real(arena, arguments->operands.items[1]));
+    km_node_set_literal(arena, config, "outputs", km_format(arena, "%d", KM_MANY_OUTPUTS));
     if (*row->device_id)
         km_node_set_text(arena, config, "devices", row->device_id);
     KM_TRY(km_make_folders(folder, error));

@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-/* A standard deviation in logarithms. Cards of one model span some 8% (Sinha et al. 2022). */
+/* What two cards of one model may differ by: a standard deviation in logarithms. */
 static const double card_deviation = 0.03;
 
 struct gathering {
@@ -52,9 +52,11 @@ static void allow_for_pace(const struct gathering *gathering, km_pair *pair, km_
     const km_pace *before = &gathering->paces[contrast->old.pool],
                   *after = &gathering->paces[contrast->new.pool];
     const bool apart = gathering->comparison->other_processor;
-    const double quiet = fmin(before->quiet, after->quiet);
-    const km_paced_row old = {pair->old, before, apart ? before->quiet : quiet},
-                       new = {pair->new, after, apart ? after->quiet : quiet};
+    const double quiet = fmin(before->quiet, after->quiet), near = fmin(before->near, after->near);
+    const km_paced_row old = {pair->old, before, apart ? before->quiet : quiet,
+                              apart ? before->near : near},
+                       new = {pair->new, after, apart ? after->quiet : quiet,
+                              apart ? after->near : near};
     contrast->slack = (km_slack){after->quiet - new.quiet, before->quiet - old.quiet};
     if (!km_was_disturbed(old) && !km_was_disturbed(new))
         return;

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/glob.h"
 #include "base/text.h"
+#include "machine/machine.h"
 
 /* How likely a difference is to change a speed, by the first pattern that "KIND NAME" matches. */
 static const struct {
@@ -166,7 +167,7 @@ km_differences km_differences_between(km_arena *arena, km_facts old, km_facts ne
     km_differences differences = {0};
     KM_EACH(fact, old.list) {
         const char *now = value_of(arena, &new, fact->what, fact->plugin);
-        if ((now ? !km_equal(now, fact->value) : !shared_only) &&
+        if ((now ? !km_is_same_build(now, fact->value) : !shared_only) &&
             is_comparable(arena, &old, &new, fact))
             add_difference(arena, &differences, fact, fact->value, now);
     }

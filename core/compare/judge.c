@@ -106,7 +106,7 @@ static void judge_list(km_comparison *comparison, km_pair_list pairs, bool setup
     km_judge_contrasts(all, comparison->threshold);
     for (size_t i = 0; i < pairs.count; i++)
         *(setup ? &pairs.items[i]->setup : &pairs.items[i]->time) = all.items[i].change;
-    for (size_t i = 0; i < all.group_count; i++)
+    for (size_t i = 0; groups && i < all.group_count; i++)
         *(setup ? &groups[i].setup : &groups[i].time) = all.groups[i];
     km_arena_free(&arena);
 }

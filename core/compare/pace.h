@@ -7,9 +7,10 @@
 
 /* The controls of one side's rounds on the CPU, in logarithms. Starts zeroed. */
 typedef struct km_pace {
-    km_numbers controls;
+    km_numbers controls, exchanges;
     bool busy_host;
-    double quiet, slow; /* set by km_settle_pace(): near their least, and near their most */
+    /* Set by km_settle_pace(): about the least and the most of each. */
+    double quiet, slow, near, far;
 } km_pace;
 
 /* False for a row of another device, or of a release without the control. */
@@ -17,11 +18,11 @@ bool km_has_pace(const km_row *row);
 void km_add_to_pace(km_arena *arena, km_pace *pace, const km_row *row);
 void km_settle_pace(km_pace *pace);
 
-/* One side of a case. `quiet` is the control of an undisturbed machine. */
+/* One side of a case. `quiet` and `near` are the controls of an undisturbed machine. */
 typedef struct km_paced_row {
     const km_row *row;
     const km_pace *pace;
-    double quiet;
+    double quiet, near;
 } km_paced_row;
 
 bool km_was_disturbed(km_paced_row side);

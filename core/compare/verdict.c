@@ -169,7 +169,7 @@ static bool is_ahead(const km_group *a, const km_group *b)
 km_strings km_lead_sentences(km_comparison *comparison)
 {
     km_arena *arena = &comparison->arena;
-    KM_LIST(const km_group *) leaders = {0};
+    const km_group **leaders = KM_NEW(arena, const km_group *, comparison->groups.count);
     km_index settings = {0};
     km_strings sentences = {0};
     KM_EACH(group, comparison->groups) {
@@ -178,13 +178,11 @@ km_strings km_lead_sentences(km_comparison *comparison)
         const size_t setting = km_index_number(
             arena, &settings,
             km_axes_key(arena, &group->example->at, KM_WORKLOAD_AXES | KM_SETTING_AXES));
-        if (setting == leaders.count)
-            KM_APPEND(arena, leaders, group);
-        else if (is_ahead(group, leaders.items[setting]))
-            leaders.items[setting] = group;
+        if (!leaders[setting] || is_ahead(group, leaders[setting]))
+            leaders[setting] = group;
     }
-    KM_EACH(listed, leaders) {
-        const km_group *group = *listed;
+    for (size_t i = 0; i < settings.keys.count && leaders[i]; i++) {
+        const km_group *group = leaders[i];
         KM_APPEND(
             arena, sentences,
             km_format(arena, "Against %s, the best is %s: %s the speed over %zu input%s (%s), %s.",

@@ -86,6 +86,16 @@ static km_status read_switch(struct field field, km_error *error)
                      field.node->text);
 }
 
+static km_status read_count(struct field field, km_error *error)
+{
+
+    KM_TRY(km_node_expect_scalar(field.node, field.key, error));
+    if (!km_parse_whole(field.node->text, 0, 1e9, field.target))
+        return KM_REJECT(field.node, error, "'%s' is a whole number up to 1e9, not '%s'", field.key,
+                         field.node->text);
+    return KM_OK;
+}
+
 static km_status read_turns(struct field field, km_error *error)
 {
     KM_TRY(km_node_expect_scalar(field.node, field.key, error));
@@ -135,6 +145,7 @@ static const struct key {
     {"min_time", read_duration, offsetof(km_experiment, sampling.min_time_s)},
     {"max_time", read_duration, offsetof(km_experiment, sampling.max_time_s)},
     {"timeout", read_duration, offsetof(km_experiment, sampling.timeout_s)},
+    {"outputs", read_count, offsetof(km_experiment, sampling.outputs)},
     {"turns", read_turns, offsetof(km_experiment, sampling.turns)},
     {"threshold", read_percentage, offsetof(km_experiment, sampling.threshold)},
     {"budget", read_duration, offsetof(km_experiment, sampling.budget_s)},

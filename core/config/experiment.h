@@ -14,11 +14,15 @@ typedef enum {
 /* Their names in a config. The list ends in NULL. */
 extern const char *const km_turns_names[];
 
+/* So many judged outputs show a fault that comes once in 100, all but certainly. */
+enum { KM_MANY_OUTPUTS = 1000 };
+
 /* How long a case is measured, and with what. */
 typedef struct km_sampling_limits {
     double rounds; /* 0: as many as the interval needs */
     double min_time_s, max_time_s, timeout_s;
     bool roofline;
+    double outputs;    /* to judge at least, in the first round */
     km_strings meters; /* the optional ones that are switched on */
     km_turns turns;
     /* For the rounds of a run with several environments. Each is NaN unless the config gives it. */

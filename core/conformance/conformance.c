@@ -5,7 +5,11 @@
 #include "base/glob.h"
 #include "base/text.h"
 #include "config/override.h"
+#include "machine/machine.h"
+#include "os/threads.h"
 #include "runner/survey.h"
+
+enum { FEW_CORES = 8 };
 
 struct suite {
     km_arena *arena;
@@ -29,16 +33,37 @@ static const km_node *kernel_item(struct suite *suite, const km_kernel *kernel, 
     return item;
 }
 
-static void add_experiment(struct suite *suite, const km_workload *workload,
-                           const km_kernel *kernel, km_strings inputs, bool cold)
+static km_node *add_experiment(struct suite *suite, const km_workload *workload,
+                               const km_kernel *kernel, km_strings inputs, bool every_option)
 {
     km_node *experiment = km_new_map(suite->arena);
     km_node_set_text(suite->arena, experiment, "workload", workload->name);
     km_node_set_texts(suite->arena, experiment, "inputs", inputs);
-    km_node_set(suite->arena, experiment, "kernels", kernel_item(suite, kernel, !cold));
+    km_node_set(suite->arena, experiment, "kernels", kernel_item(suite, kernel, every_option));
     km_node_set_texts(suite->arena, experiment, "precision", km_strings_of(kernel->precisions));
-    km_node_set_text(suite->arena, experiment, "cache", cold ? "cold" : "warm");
     KM_APPEND(suite->arena, suite->experiments, experiment);
+    return experiment;
+}
+
+static bool has_many_threads(const km_plugin_record *plugin)
+{
+    KM_EACH(device, plugin->devices)
+        if (!km_equal(device->kind, "cpu"))
+            return true;
+    return km_allowed_cpu_count() > FEW_CORES;
+}
+
+/* The last input may give the same case. The settings of the first experiment that has it hold. */
+static void add_many_outputs(struct suite *suite, const km_workload *workload,
+                             const km_kernel *kernel, km_strings input)
+{
+    const km_strings busy = km_strings_of(workload->busy_inputs);
+    if (busy.count)
+        input.items = busy.items + (has_many_threads(&suite->plugin->record) ? busy.count - 1 : 0);
+    km_node *experiment = add_experiment(suite, workload, kernel, input, false);
+    km_node_set_text(suite->arena, experiment, "precision", kernel->precisions[0]);
+    km_node_set_literal(suite->arena, experiment, "outputs",
+                        km_format(suite->arena, "%d", KM_MANY_OUTPUTS));
 }
 
 static km_status add_kernel(struct suite *suite, const km_kernel *kernel, km_error *error)
@@ -53,8 +78,16 @@ static km_status add_kernel(struct suite *suite, const km_kernel *kernel, km_err
     if (!inputs.count)
         return KM_FAIL(error, KM_ERROR, "the workload '%s' lists no conformance inputs",
                        workload->name);
-    add_experiment(suite, workload, kernel, inputs, false);
-    add_experiment(suite, workload, kernel, (km_strings){inputs.items + inputs.count / 2, 1}, true);
+    const km_strings middle = {inputs.items + inputs.count / 2, 1},
+                     last = {inputs.items + inputs.count - 1, 1};
+    if (inputs.count > 1)
+        (void)add_experiment(suite, workload, kernel, (km_strings){inputs.items, inputs.count - 1},
+                             true);
+    add_many_outputs(suite, workload, kernel, last);
+    (void)add_experiment(suite, workload, kernel, last, true);
+    km_node_set_text(suite->arena, add_experiment(suite, workload, kernel, middle, false), "cache",
+                     "cold");
+
     return KM_OK;
 }
 
@@ -80,6 +113,20 @@ static km_status find_plugin(struct suite *suite, const char *path, km_error *er
     return KM_OK;
 }
 
+/* The C library checks its heap in it. */
+static const km_node *checking_environment(km_arena *arena)
+{
+    const km_strings checks = km_with_heap_checks(arena, (km_strings){0});
+    km_node *environments = km_new_map(arena), *environment = km_new_map(arena),
+            *variables = km_new_map(arena);
+    KM_EACH(check, checks)
+        km_node_set_text(arena, variables, km_copy_n(arena, *check, strcspn(*check, "=")),
+                         strchr(*check, '=') + 1);
+    km_node_set(arena, environment, "env", variables);
+    km_node_set(arena, environments, "default", environment);
+    return environments;
+}
+
 static km_status write_config(struct suite *suite, const km_node **root, km_error *error)
 {
     static const char *const settings[][2] = {
@@ -96,6 +143,7 @@ static km_status write_config(struct suite *suite, const km_node **root, km_erro
     for (size_t i = 0; i < KM_COUNT(settings); i++)
         km_node_set_text(suite->arena, map, settings[i][0], settings[i][1]);
     km_node_set_text(suite->arena, map, "plugins", path);
+    km_node_set(suite->arena, map, "environments", checking_environment(suite->arena));
     km_node_set_list(suite->arena, map, "experiments", suite->experiments);
     *root = map;
     KM_EACH(assignment, suite->request->overrides)

@@ -35,8 +35,9 @@ const km_schema km_workload_schema = DESCRIPTOR(
     km_workload, KM_FIELD(km_workload, version), KM_FIELD(km_workload, precisions),
     KM_FIELD(km_workload, values), KM_FIELD(km_workload, suffixes),
     LIST(km_workload, generators, generator_schema), LIST(km_workload, columns, column_schema),
-    KM_FIELD(km_workload, conformance), KM_FIELD(km_workload, calibration, KM_NULLABLE),
-    KM_FIELD(km_workload, calibrates), KM_FIELD(km_workload, speed_column, KM_NULLABLE),
+    KM_FIELD(km_workload, conformance), KM_FIELD(km_workload, busy_inputs),
+    KM_FIELD(km_workload, calibration, KM_NULLABLE), KM_FIELD(km_workload, calibrates),
+    KM_FIELD(km_workload, speed_column, KM_NULLABLE),
     KM_FIELD(km_workload, size_column, KM_NULLABLE), KM_FIELD(km_workload, counting, KM_NULLABLE),
     LIST(km_workload, parameters, option_schema), KM_FIELD(km_workload, source, KM_NULLABLE));
 

@@ -6,9 +6,18 @@
 #include <stdbool.h>
 
 km_dictionary km_machine_facts(km_arena *arena);
+/* The builds of a process's libraries, by their real paths and by those that the loader took. */
+typedef struct km_libraries {
+    km_dictionary real, as_loaded;
+} km_libraries;
+
 /* Adds the path and build id of each shared library of this process that `libraries` lacks.
  * `named_only` leaves out those without a SONAME, such as kernels compiled at run time. */
-void km_add_loaded_libraries(km_arena *arena, km_dictionary *libraries, bool named_only);
+void km_add_loaded_libraries(km_arena *arena, km_libraries *libraries, bool named_only);
+/* True if two such values are those of one build. */
+bool km_is_same_build(const char *a, const char *b);
+/* The changes of variables, and those that turn on the C library's checks of its heap. */
+km_strings km_with_heap_checks(km_arena *arena, km_strings changes);
 
 /* The variables that a process would see after `changes` (NAME=VALUE or NAME): those changed, those
  * that steer the loader or the allocator, and those that match `patterns`. */

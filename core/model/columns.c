@@ -52,6 +52,7 @@ static const km_row_column columns[] = {
     COLUMN(turns, .added = true),
     COLUMN(round_best, .added = true),
     COLUMN(round_control_us, .added = true),
+    COLUMN(round_exchange_us, .added = true),
     COLUMN(round_choices, .added = true),
 };
 

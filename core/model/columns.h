@@ -33,7 +33,8 @@ typedef struct km_row {
     double setup_ms, memory_bytes;
     const char *detail;
     double error_ratio, gflops, gbytes_s, roofline, energy_j;
-    const char *round_times_us, *round_setup_ms, *round_best, *round_control_us, *round_choices;
+    const char *round_times_us, *round_setup_ms, *round_best, *round_control_us, *round_exchange_us,
+        *round_choices;
     const char *turns;
     const char **extras; /* a cell for each of the run's extra columns */
 } km_row;

@@ -3,6 +3,12 @@
 
 #include <stdbool.h>
 
+/* Work that a suspension has spoilt is repeated at most so often. */
+enum { KM_MOST_REPEATS = 5 };
+
+/* Undoes what the starter of this process may have left: blocked signals, and children whose end
+ * cannot be waited for. */
+void km_reset_signals(void);
 /* From now on, such a request only sets what km_interrupt() returns, and a write beyond the limit
  * on file sizes fails. */
 void km_catch_interrupts(void);
@@ -13,3 +19,9 @@ int km_interrupt(void);
 bool km_deadline_has_come(void);
 /* How often this process has gone on after being suspended, since km_catch_interrupts(). */
 int km_resumptions(void);
+
+/* For a process that runs others' code, which a handler could disturb. Call it before any thread
+ * starts. */
+void km_watch_for_suspension(void);
+/* True if this process has gone on after being suspended, since the last call. */
+bool km_was_suspended(void);

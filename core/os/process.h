@@ -23,8 +23,8 @@ km_status km_process_start(km_process *process, const char *const *arguments,
 /* Wakes the child if it is paused. */
 void km_process_send(km_process *process, const char *line);
 /* The next line, valid until the next call. If the child dies or the deadline (by km_now_s)
- * passes, ends the child and returns KM_CRASHED or KM_TIMED_OUT; on an interrupt, KM_ERROR. Time
- * while this process is suspended moves the deadline. */
+ * passes, ends the child and returns KM_CRASHED or KM_TIMED_OUT; on an interrupt, KM_ERROR. After
+ * this process was suspended the child gets its time anew, since it repeats what it was timing. */
 km_status km_process_receive(km_process *process, double deadline_s, const char **line,
                              km_error *error);
 /* What the child printed since the last call. Valid until the process is used again. */
@@ -33,7 +33,7 @@ const char *km_process_take_printed(km_process *process);
 void km_process_pause(km_process *process);
 /* Closes the channel, so that the child starts to leave. */
 void km_process_dismiss(km_process *process);
-/* Closes the channel, gives the child a moment to leave, then kills it and its own children. */
+/* Closes the channel, gives the child a moment to leave, then kills it and all that it started. */
 void km_process_end(km_process *process);
 
 /* In the child: its end of the channel, or NULL if there is none. */

@@ -12,5 +12,7 @@ void km_thread_join(km_thread *thread);
 
 /* How many CPUs this process may use. */
 int km_allowed_cpu_count(void);
+/* Keeps the calling thread on one of those, counted from 0. */
+void km_pin_thread(int place);
 /* Which they were at the first call, as in "0-3,8". */
 const char *km_allowed_cpus(void);

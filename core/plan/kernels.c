@@ -83,9 +83,10 @@ static void match_plugin(const km_planning *planning, const km_node *item, const
     if (!km_equal(pattern.plugin, "*") || km_status_is_failure(plugin->record.status))
         KM_APPEND(arena, *matches, match);
     else
-        km_add_once(
-            arena, &planning->plan->notices,
-            km_format(arena, "left out %s: %s", plugin->record.path, plugin->record.reason));
+        km_add_once(arena, &planning->plan->notices,
+                    km_format(arena, "left out %s: %s",
+                              *plugin->record.path ? plugin->record.path : plugin->record.name,
+                              plugin->record.reason));
 }
 
 static km_status explain_no_match(const km_planning *planning, const km_node *text, km_error *error)

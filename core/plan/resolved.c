@@ -38,6 +38,8 @@ static void add_sampling(km_arena *arena, km_node *map, km_sampling_limits sampl
     km_node_set_text(arena, map, "min_time", km_format(arena, "%gs", sampling.min_time_s));
     km_node_set_text(arena, map, "max_time", km_format(arena, "%gs", sampling.max_time_s));
     km_node_set_text(arena, map, "timeout", km_format(arena, "%gs", sampling.timeout_s));
+    if (sampling.outputs)
+        km_node_set_literal(arena, map, "outputs", km_exact_text(arena, sampling.outputs));
     if (sampling.turns != KM_AUTO_TURNS)
         km_node_set_text(arena, map, "turns", km_turns_names[sampling.turns]);
     if (!isnan(sampling.threshold))

@@ -31,7 +31,8 @@ static const km_schema measure_schema =
     KM_SCHEMA(km_measure_request, KM_FIELD(km_measure_request, min_time_s),
               KM_FIELD(km_measure_request, max_time_s), KM_FIELD(km_measure_request, timeout_s),
               KM_FIELD(km_measure_request, cold), KM_FIELD(km_measure_request, thorough),
-              KM_FIELD(km_measure_request, meters), KM_FIELD(km_measure_request, siblings));
+              KM_FIELD(km_measure_request, meters), KM_FIELD(km_measure_request, outputs),
+              KM_FIELD(km_measure_request, siblings));
 
 static const km_schema request_schema =
     KM_SCHEMA(km_request, KM_FIELD_AS(km_request, job, KM_ENUM_FIELD, .names = job_names),
@@ -69,11 +70,11 @@ static const km_schema round_schema =
 
 static const km_schema reply_schema = KM_SCHEMA(
     km_reply, KM_FIELD(km_reply, status), KM_FIELD(km_reply, reason), KM_FIELD(km_reply, libraries),
-    KM_FIELD(km_reply, busy_s), PART(km_reply, descriptor, km_plugin_schema),
-    KM_FIELD(km_reply, abi), PART(km_reply, inventory, km_plugin_record_schema),
-    PART(km_reply, prepared, prepared_schema), PART(km_reply, setup, setup_result_schema),
-    PART(km_reply, round, round_schema), KM_FIELD(km_reply, iterations),
-    PART(km_reply, sample, sample_schema));
+    KM_FIELD(km_reply, as_loaded), KM_FIELD(km_reply, soiled), KM_FIELD(km_reply, busy_s),
+    PART(km_reply, descriptor, km_plugin_schema), KM_FIELD(km_reply, abi),
+    PART(km_reply, inventory, km_plugin_record_schema), PART(km_reply, prepared, prepared_schema),
+    PART(km_reply, setup, setup_result_schema), PART(km_reply, round, round_schema),
+    KM_FIELD(km_reply, iterations), PART(km_reply, sample, sample_schema));
 
 const char *km_request_to_json(km_arena *arena, const km_request *request)
 {

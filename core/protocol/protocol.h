@@ -64,6 +64,7 @@ typedef struct km_measure_request {
     bool cold;
     bool thorough;     /* also make the checks that a case needs only once */
     km_strings meters; /* whose passes are to run */
+    double outputs;    /* to judge at least, besides the timed one */
     uint32_t siblings; /* other workers of ours that are on the device */
 } km_measure_request;
 
@@ -84,7 +85,9 @@ typedef struct km_reply {
     km_status status;
     const char *reason;
     km_dictionary libraries; /* loaded since the last reply, with their build ids */
-    double busy_s;           /* spent on set-up, warm-up and sampling */
+    km_dictionary as_loaded; /* the same, by the paths that the loader took */
+    bool soiled;   /* the case has left something running, so the worker must serve no other */
+    double busy_s; /* spent on set-up, warm-up and sampling */
     const km_plugin *descriptor;
     const char *abi;
     const km_plugin_record *inventory;

@@ -50,7 +50,7 @@ static const km_node *experiment_of(const km_run *run, const km_row *row)
 
 km_node *km_case_recipe(km_arena *arena, const km_run *run, const km_row *row)
 {
-    static const char *const times[] = {"min_time", "max_time", "timeout", NULL};
+    static const char *const times[] = {"min_time", "max_time", "timeout", "outputs", NULL};
     const km_node *experiment = experiment_of(run, row);
     km_node *recipe = km_new_map(arena), *kernel = km_new_map(arena),
             *parameters = km_new_map(arena);

@@ -15,8 +15,9 @@ typedef struct km_case_state {
     const char *reason;
     km_numbers times_us, walls_us; /* one a round */
     km_numbers bests,
-        controls_us;      /* the same; a best is the fastest sample over the round's time */
-    km_numbers setups_ms; /* one a round that replays no choice */
+        controls_us;         /* the same; a best is the fastest sample over the round's time */
+    km_numbers setups_ms;    /* one a round that replays no choice */
+    km_numbers exchanges_us; /* one a round on a CPU, unless it could not be timed */
     size_t fine_rounds;
     double samples, error_ratio, memory_bytes, flops, bytes;
     km_readings readings;
@@ -28,6 +29,7 @@ typedef struct km_case_state {
     km_strings choice_names;
     km_strings flags;
     bool needs_more; /* rounds than the least; see km_decide_more_rounds() */
+    bool isolated;   /* it has been near a failure, and shares no worker with another kernel */
     bool apart;      /* it cannot be alive beside its rivals, so it takes no fine turns */
     /* Set by the stopping rule, for the cases that a verdict waits for. */
     size_t rounds_wanted;

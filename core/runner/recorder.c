@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "machine/machine.h"
 #include "os/clock.h"
 #include "os/interrupt.h"
 #include "runner/describe.h"
@@ -15,6 +16,7 @@ void km_recorder_start(km_recorder *recorder, const km_plan *plan)
     *recorder = (km_recorder){.start_s = km_now_s()};
     recorder->record = km_describe_run(arena, plan);
     recorder->record.seconds = &recorder->seconds;
+    recorder->as_loaded = KM_NEW(arena, km_dictionary, recorder->record.environments.count);
     recorder->inputs = km_input_log_of(arena, &recorder->record);
     KM_EACH(workload, recorder->record.workloads)
         KM_EACH(column, workload->columns)
@@ -52,13 +54,35 @@ bool km_must_stop(const km_recorder *recorder)
     return km_interrupt() || *recorder->write_error.message;
 }
 
-void km_record_libraries(km_recorder *recorder, const km_target *target, km_dictionary libraries)
+static bool add_builds(km_recorder *recorder, km_dictionary *known, km_dictionary found)
+{
+    KM_EACH(library, found) {
+        const char *before = km_dictionary_get(*known, library->name);
+        km_error error = KM_NO_ERROR;
+        if (!*before) {
+            km_dictionary_set(&recorder->arena, known, library->name, library->value);
+        } else if (!km_is_same_build(before, library->value)) {
+            km_stop_on_write_error(
+                recorder,
+                KM_FAIL(&error, KM_ERROR,
+                        "'%s' was replaced during the run, which has stopped; its rows are those "
+                        "of the earlier build. Put that back and use --resume, or start a new run",
+                        library->name),
+                &error);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A link that now leads elsewhere shows only by the path that the loader took. */
+bool km_record_libraries(km_recorder *recorder, const km_target *target, km_dictionary libraries,
+                         km_dictionary as_loaded)
 {
     km_plugin_record *plugin = km_find_plugin(
         &recorder->record.environments.items[target->environment], target->at.plugin);
-    KM_EACH(library, libraries)
-        if (!km_equal(km_dictionary_get(plugin->libraries, library->name), library->value))
-            km_dictionary_set(&recorder->arena, &plugin->libraries, library->name, library->value);
+    return add_builds(recorder, &recorder->as_loaded[target->environment], as_loaded) &&
+           add_builds(recorder, &plugin->libraries, libraries);
 }
 
 void km_record_samples(km_recorder *recorder, const km_round_samples *round)

@@ -10,6 +10,8 @@ typedef struct km_recorder {
     km_arena arena;
     km_run_record record;
     km_input_log inputs;
+    km_dictionary
+        *as_loaded; /* for each environment, the builds by the paths that the loader took */
     km_strings extra_columns;
     km_journal journal; /* without a folder, nothing is written */
     km_control control;
@@ -26,7 +28,9 @@ void km_recorder_start(km_recorder *recorder, const km_plan *plan);
 void km_recorder_inherit(km_recorder *recorder, const km_run *earlier, bool resumed);
 void km_recorder_free(km_recorder *recorder);
 
-void km_record_libraries(km_recorder *recorder, const km_target *target, km_dictionary libraries);
+/* Stops the campaign, and returns false, if one of them is another build than it was before. */
+bool km_record_libraries(km_recorder *recorder, const km_target *target, km_dictionary libraries,
+                         km_dictionary as_loaded);
 void km_record_samples(km_recorder *recorder, const km_round_samples *round);
 void km_record_row(km_recorder *recorder, const km_row *row);
 /* Writes run.json as it is now, and moves the pending rows to results.csv if that is cheap. */

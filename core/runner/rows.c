@@ -50,6 +50,7 @@ static void fill_figures(km_arena *arena, const km_case_state *state, km_row *ro
         km_row_set_number(row, km_row_column_named(reading->column), reading->value);
     row->round_times_us = km_numbers_text(arena, state->times_us);
     row->round_setup_ms = km_numbers_text(arena, state->setups_ms);
+    row->round_exchange_us = km_numbers_text(arena, state->exchanges_us);
     row->round_choices = km_numbers_text(arena, state->choices);
     if (state->controls_us.count == state->times_us.count) {
         row->round_best = km_numbers_text(arena, state->bests);
@@ -82,6 +83,7 @@ void km_case_restore(km_arena *arena, km_case_state *state, const km_row *row)
             km_set_reading(arena, &state->readings, *column,
                            km_row_number(row, km_row_column_named(*column)));
     state->detail = row->detail;
+    state->exchanges_us = km_numbers_parse(arena, row->round_exchange_us);
     state->bests = km_numbers_parse(arena, row->round_best);
     state->controls_us = km_numbers_parse(arena, row->round_control_us);
     state->fine_rounds =

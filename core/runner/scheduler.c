@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/index.h"
 #include "base/text.h"
+#include "machine/exchange.h"
 #include "machine/pace.h"
 #include "stats/estimate.h"
 
@@ -34,33 +35,44 @@ bool km_has_wide_interval(const km_case_state *state)
                settled_half_width;
 }
 
-/* The fastest pace that the CPU has shown beside any of the input's cases. */
-static double quiet_control_us(const km_open_input *input)
+/* The least that the CPU's two controls have taken beside any of an input's cases. */
+struct quiet {
+    double control_us, exchange_us;
+};
+
+static struct quiet quiet_of(const km_open_input *input)
 {
-    double least = INFINITY;
-    KM_EACH(state, input->cases)
-        KM_EACH(control_us, state->controls_us)
-            least = fmin(least, *control_us);
-    return least;
+    struct quiet quiet = {INFINITY, INFINITY};
+    KM_EACH(state, input->cases) {
+        quiet.control_us = fmin(quiet.control_us, km_least(state->controls_us));
+        quiet.exchange_us = fmin(quiet.exchange_us, km_least(state->exchanges_us));
+    }
+    return quiet;
+}
+
+static bool often_exceed(km_numbers values, double limit)
+{
+    size_t count = 0;
+    KM_EACH(value, values)
+        count += *value > limit;
+    return 4 * count > values.count;
 }
 
 /* Rounds that were all disturbed alike can agree well, and still be far from the kernel's time. */
-static bool was_disturbed(const km_case_state *state, double quiet_us)
+static bool was_disturbed(const km_case_state *state, struct quiet quiet)
 {
-    size_t disturbed = 0;
-    KM_EACH(control_us, state->controls_us)
-        disturbed += *control_us > KM_DISTURBED_PACE * quiet_us;
-    return km_equal(state->target->device_kind, "cpu") && 4 * disturbed > state->controls_us.count;
+    return km_equal(state->target->device_kind, "cpu") &&
+           (often_exceed(state->controls_us, KM_DISTURBED_PACE * quiet.control_us) ||
+            often_exceed(state->exchanges_us, KM_SAME_DISTANCE * quiet.exchange_us));
 }
 
 void km_decide_more_rounds(km_open_input *input)
 {
     km_arena scratch = {0};
     km_index wide = {0};
-    const double quiet_us = quiet_control_us(input);
+    const struct quiet quiet = quiet_of(input);
     KM_EACH(state, input->cases)
-        if (!state->rounds_wanted &&
-            (km_has_wide_interval(state) || was_disturbed(state, quiet_us)))
+        if (!state->rounds_wanted && (km_has_wide_interval(state) || was_disturbed(state, quiet)))
             (void)km_index_add(&scratch, &wide, rivals_key(&scratch, state));
     KM_EACH(state, input->cases)
         state->needs_more = km_index_has(&wide, rivals_key(&scratch, state));
@@ -83,6 +95,7 @@ bool km_share_worker(const km_case_state *a, const km_case_state *b)
 {
     const km_target *first = a->target, *second = b->target;
     return first->environment == second->environment && first->plugin == second->plugin &&
+           (a == b || !(a->isolated || b->isolated)) &&
            (turns_of(a) != KM_FINE_TURNS || km_axes_equal(&first->at, &second->at, KM_KERNEL_AXES));
 }
 

@@ -11,6 +11,9 @@
 /* Without a threshold in the config, kernels are decided at this one too, beside the default. */
 static const double sharp_threshold = 0.02;
 
+/* Suspects are measured alone until they have this many times the rounds of the others. */
+enum { HEAD_START = 4 };
+
 static bool is_automatic(const km_case_state *state)
 {
     return state->status == KM_OK && !state->target->sampling.rounds;
@@ -41,6 +44,7 @@ struct snapshot {
     km_run run;
     km_case_list cases; /* one for each row */
     km_index undecided; /* their ids */
+    km_index suspects;  /* those among them that look slower */
 };
 
 static int compare_environments(const void *left, const void *right)
@@ -64,6 +68,12 @@ static void take_snapshot(struct snapshot *snapshot, km_open_inputs inputs)
                   km_row_of_case(&run->arena, *state, &run->record, (km_strings){0}));
 }
 
+static bool is_suspect(const km_change *change, double threshold)
+{
+    return change->low > 0 && change->estimate.centre > log1p(threshold) &&
+           !km_is_decided(change, threshold);
+}
+
 /* Cases and kernels must be decided at the threshold that the config gives. */
 static void find_undecided(struct snapshot *snapshot)
 {
@@ -81,26 +91,41 @@ static void find_undecided(struct snapshot *snapshot)
         if (!km_is_decided(&pair->time, threshold) || !km_is_decided(kernel, threshold) ||
             (isnan(given) && !km_is_decided(kernel, sharp_threshold)))
             (void)km_index_add(&run->arena, &snapshot->undecided, pair->new->case_id);
+        if (is_suspect(&pair->time, threshold) || is_suspect(kernel, threshold))
+            (void)km_index_add(&run->arena, &snapshot->suspects, pair->new->case_id);
     }
     km_arena_free(&comparison.arena);
+}
+
+/* A budget may not last until all is decided, and a likely loss matters most. */
+static bool goes_first(const struct snapshot *snapshot, const km_case_state *state, size_t fewest)
+{
+    return state->undecided && km_index_has(&snapshot->suspects, state->id) &&
+           state->rounds_wanted < HEAD_START * fewest;
 }
 
 bool km_extend_undecided(km_open_inputs inputs)
 {
     struct snapshot snapshot = {.run.folder = ""};
-    bool extended = false;
+    size_t fewest = KM_MOST_GATE_ROUNDS;
+    bool some_go_first = false;
     take_snapshot(&snapshot, inputs);
     find_undecided(&snapshot);
     KM_EACH(listed, snapshot.cases) {
         km_case_state *state = *listed;
         state->undecided = state->rounds_wanted < KM_MOST_GATE_ROUNDS &&
                            km_index_has(&snapshot.undecided, state->id);
-        if (state->undecided)
+        fewest = state->undecided ? KM_MIN(fewest, state->rounds_wanted) : fewest;
+    }
+    KM_EACH(state, snapshot.cases)
+        some_go_first |= goes_first(&snapshot, *state, fewest);
+    KM_EACH(listed, snapshot.cases) {
+        km_case_state *state = *listed;
+        if (some_go_first ? goes_first(&snapshot, state, fewest) : state->undecided)
             state->rounds_wanted = KM_MIN((3 * state->rounds_wanted + 1) / 2, KM_MOST_GATE_ROUNDS);
-        extended |= state->undecided;
     }
     km_run_free(&snapshot.run);
-    return extended;
+    return fewest < KM_MOST_GATE_ROUNDS;
 }
 
 void km_end_stopping_rule(km_open_inputs inputs)

@@ -53,7 +53,9 @@ bool km_turn_ask(km_turn *turn, km_request request)
                                      at->kernel, at->precision, state->input->planned->at.input,
                                      state->times_us.count + 1),
                            turn->worker->printed);
-    km_record_libraries(recorder, state->target, turn->reply.libraries);
+    if (!turn->unrecorded &&
+        !km_record_libraries(recorder, state->target, turn->reply.libraries, turn->reply.as_loaded))
+        turn->status = KM_ERROR;
     recorder->seconds.measuring += turn->reply.busy_s;
     return turn->status == KM_OK;
 }
@@ -86,6 +88,7 @@ bool km_turn_measure(km_turn *turn, km_job_kind job, size_t siblings)
                                  .cold = km_equal(state->target->at.cache, "cold"),
                                  .thorough = !state->times_us.count,
                                  .siblings = (uint32_t)siblings};
+    wanted.outputs = turn->doubted ? KM_MANY_OUTPUTS : wanted.thorough ? sampling.outputs : 0;
     KM_EACH_LISTED(meter, km_meters)
         if (wanted.cold && km_contains(sampling.meters, (*meter)->name))
             km_notify_once(turn->runner->notifier, (*meter)->name, (*meter)->cold_cache_notice);
@@ -111,8 +114,9 @@ static void accept_setup(km_arena *arena, km_case_state *state, const km_setup_r
     state->bytes = setup->bytes;
     state->working_bytes = state->memory_bytes ? state->memory_bytes + setup->vector_bytes
                                                : fmax(state->bytes, setup->vector_bytes);
-    if (*setup->flag)
-        km_add_once(arena, &state->flags, setup->flag);
+    const km_strings flags = km_split(arena, setup->flag, " ");
+    KM_EACH(flag, flags)
+        km_add_once(arena, &state->flags, *flag);
     /* A replay skips the search, so its time is not what a user would pay. */
     if (!state->tuned || !replayed)
         KM_APPEND(arena, state->setups_ms, setup->setup_ms);
@@ -140,6 +144,8 @@ static void accept_round(km_arena *arena, km_turn *turn, const km_round_result *
     KM_APPEND(arena, state->times_us, time_us);
     KM_APPEND(arena, state->walls_us,
               turn->fine ? turn->wall_us : km_median(walls.items, walls.count));
+    if (turn->exchange_us > 0)
+        KM_APPEND(arena, state->exchanges_us, turn->exchange_us);
     state->fine_rounds += turn->fine;
     state->samples += (double)times.count;
     KM_EACH(reading, round->readings)

@@ -5,11 +5,13 @@
 #include "runner/runner.h"
 #include "runner/worker_handle.h"
 
-/* Starts zeroed, but for the first three. */
+/* Starts zeroed, but for the first three and the two flags after them. */
 typedef struct km_turn {
     const km_runner *runner;
     km_worker_handle *worker;
     km_case_state *state;
+    bool unrecorded; /* it only tries the case out */
+    bool doubted;    /* the case has just been wrong, so many outputs are judged */
     km_arena scratch;
     km_status status; /* of the last request */
     km_error error;
@@ -18,6 +20,7 @@ typedef struct km_turn {
     bool replayed;
     bool fine; /* it took fine turns, which gave these two */
     double time_us, wall_us;
+    double exchange_us; /* between the CPUs, just before its worker started; or 0 */
 } km_turn;
 
 /* A request that names the case's plugin, kernel and device. */

@@ -2,6 +2,7 @@
 #include "runner/worker_handle.h"
 
 #include "base/file.h"
+#include "base/glob.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "os/clock.h"
@@ -20,6 +21,9 @@ static const char *const activities[] = {
     [KM_FINISH_JOB] = "while running",
 };
 
+/* What the C library says when it finds its heap damaged. */
+static const char *const heap_complaints[] = {"*free(): *", "*alloc*(): *", "*corrupt*", NULL};
+
 static km_status explain_loss(km_arena *arena, const char *printed, km_status status,
                               double timeout_s, const char *activity, km_error *error)
 {
@@ -30,7 +34,9 @@ static km_status explain_loss(km_arena *arena, const char *printed, km_status st
     if (status == KM_TIMED_OUT)
         return KM_FAIL(error, status, "no answer within %s %s; 'timeout' raises the limit%s",
                        km_time_text(arena, timeout_s), activity, last_words);
-    return KM_FAIL(error, status, "%s %s%s", km_copy(arena, error->message), activity, last_words);
+    const bool heap = km_any_matches(km_strings_of(heap_complaints), last_words);
+    return KM_FAIL(error, status, "%s %s%s%s", km_copy(arena, error->message), activity, last_words,
+                   heap ? "; is an array written beyond its end, or freed twice?" : "");
 }
 
 km_status km_worker_send(km_worker_handle *worker, km_arena *arena, const km_request *request,
@@ -74,7 +80,7 @@ km_status km_worker_ask(km_worker_handle *worker, km_arena *arena, const km_requ
         *reply = (km_reply){KM_ERROR, km_format(arena, "the worker's answer was garbled %s",
                                                 activities[request->job])};
     /* Whatever went wrong may have left the process in a state that would harm the next case. */
-    if (reply->status != KM_OK && reply->status != KM_UNSUPPORTED)
+    if (reply->soiled || (reply->status != KM_OK && reply->status != KM_UNSUPPORTED))
         km_worker_end(worker);
     return KM_FAIL(error, reply->status, "%s", reply->reason);
 }

@@ -57,6 +57,8 @@ static const char *const conformance[] = {
     NULL,
 };
 
+static const char *const busy_inputs[] = {"stencil27:n=24", "stencil27:n=64", NULL};
+
 static const char *const *file_suffixes(km_arena *arena)
 {
     static const char *const compressions[] = {"", ".gz", ".bz2", ".xz", ".zst", ".zip", NULL};
@@ -80,6 +82,7 @@ static km_workload describe(km_arena *arena)
                          .generators = km_matrix_generators,
                          .columns = columns,
                          .conformance = conformance,
+                         .busy_inputs = busy_inputs,
                          .size_column = "nnz"};
 }
 

@@ -1,7 +1,6 @@
 /* Estimates of a centre that a few wild values do not move. */
 #include "stats/estimate.h"
 
-#include "base/memory.h"
 #include "stats/distribution.h"
 
 #include <math.h>
@@ -12,6 +11,14 @@ enum { FEW = 24 };
 double km_log_time(double time)
 {
     return log(fmax(time, 1e-12));
+}
+
+double km_least(km_numbers values)
+{
+    double least = INFINITY;
+    KM_EACH(value, values)
+        least = fmin(least, *value);
+    return least;
 }
 
 /* Most lists are a case's few rounds, for which qsort's calls cost more than inserting. */

@@ -1,10 +1,12 @@
 /* Estimates of a centre that a few wild values do not move. */
 #pragma once
 
-#include <stddef.h>
+#include "base/memory.h"
 
 /* The logarithm of a time, which may be 0. */
 double km_log_time(double time);
+/* Infinite for no values. */
+double km_least(km_numbers values);
 /* NaN for no values. */
 double km_median(const double *values, size_t count);
 

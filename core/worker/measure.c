@@ -8,6 +8,7 @@
 #include "os/clock.h"
 #include "stats/estimate.h"
 #include "worker/timing_checks.h"
+#include "worker/work_checks.h"
 
 #include <math.h>
 
@@ -16,11 +17,14 @@ enum {
     LEAST_SAMPLES = 3,
     ENOUGH_SAMPLES = 5,
     MOST_SAMPLES = 1000,
+    CACHE_PASSES = 8,
     MOST_ITERATIONS = 1 << 24
 };
 
 static const double shortest_batch_s = 50e-6, stable_half_width = 0.01, probing_share = 0.7,
-                    long_iteration_s = 1e-3;
+                    long_iteration_s = 1e-3, own_cache_bytes = 2e6;
+/* Of the samples' time, for judging further outputs. */
+static const double spare_share = 0.015;
 
 /* Finds how many iterations make a batch, and runs until clocks and caches have settled. */
 static km_status warm_up(km_trial *trial, km_measure_request sampling, km_batch *batch,
@@ -69,8 +73,8 @@ static km_status take_sample(km_measurement *measurement, km_error *error)
     if (cold)
         KM_TRY(km_plugin_status(trial->kernel->evict(trial->setup.state, error)));
     KM_TRY(km_trial_run(trial, cold ? 1 : measurement->batch.iterations, &batch, error));
-    const double iterations = (double)batch.iterations,
-                 time_s = batch.device_s >= 0 ? batch.device_s : batch.wall_s;
+    const double iterations = (double)batch.iterations, time_s = km_batch_s(batch);
+    measurement->sampled_s += batch.wall_s;
     KM_APPEND(&measurement->arena, measurement->result.samples,
               {iterations, 1e6 * time_s / iterations, 1e6 * batch.wall_s / iterations});
     KM_APPEND(&measurement->arena, measurement->controls_us, km_time_pace_loop_us());
@@ -132,24 +136,31 @@ km_status km_measure_begin(km_measurement *measurement, km_error *error)
     if (measurement->request.cold && !trial->kernel->evict)
         return KM_FAIL(error, KM_UNSUPPORTED, "the kernel has no way to empty the caches");
     KM_TRY(warm_up(trial, measurement->request, &measurement->batch, error));
-    KM_TRY(km_trial_load(trial, KM_TRIAL_TIMED, error));
+    KM_TRY(measurement->request.thorough ? km_check_first_iteration(trial, error)
+                                         : km_trial_load(trial, KM_TRIAL_TIMED, error));
     measurement->busy_s = km_now_s() - start_s;
     return KM_OK;
 }
 
 /* Another process has had the device, so a few untimed iterations bring back the caches, the
- * threads and the GPU's context. A long iteration hardly feels the switch, and gets at most one. */
-static uint64_t iterations_after_switch(km_batch batch)
+ * threads and the GPU's context. A CPU's shared cache takes several passes to settle on data that
+ * fills much of it. A long iteration hardly feels the switch. */
+static uint64_t iterations_after_switch(const km_measurement *measurement)
 {
+    const km_trial *trial = measurement->trial;
+    const km_batch batch = measurement->batch;
     const double each_s = batch.wall_s / (double)batch.iterations;
-    if (each_s > long_iteration_s)
-        return each_s < 100 * long_iteration_s;
-    return KM_MAX(2, (uint64_t)(fmin(batch.wall_s, long_iteration_s) / 4 / each_s));
+    const bool fills_cache = trial->sensors.is_cpu && trial->problem.bytes > own_cache_bytes;
+    const double passes = fills_cache ? CACHE_PASSES : 2;
+    if (each_s > 100 * long_iteration_s || measurement->request.cold)
+        return each_s <= 100 * long_iteration_s;
+    return (uint64_t)fmax(fmin(passes, ceil(passes * long_iteration_s / each_s - 1)),
+                          fmax(fmin(batch.wall_s, long_iteration_s) / 4 / each_s, 1));
 }
 
 km_status km_measure_slice(km_measurement *measurement, uint64_t iterations, km_error *error)
 {
-    const uint64_t untimed = iterations_after_switch(measurement->batch);
+    const uint64_t untimed = iterations_after_switch(measurement);
     measurement->batch.wall_s *= (double)iterations / (double)measurement->batch.iterations;
     measurement->batch.device_s *= (double)iterations / (double)measurement->batch.iterations;
     measurement->batch.iterations = iterations;
@@ -158,6 +169,17 @@ km_status km_measure_slice(km_measurement *measurement, uint64_t iterations, km_
     const double start_s = km_now_s();
     KM_TRY(take_sample(measurement, error));
     measurement->busy_s = km_now_s() - start_s;
+    return KM_OK;
+}
+
+static km_status judge_more_outputs(km_measurement *measurement, km_error *error)
+{
+    bool whole = true;
+    KM_TRY(km_check_more_outputs(measurement->trial, measurement->request.outputs,
+                                 (measurement->deadline_s - km_now_s()) / 2,
+                                 spare_share * measurement->sampled_s, &whole, error));
+    if (!whole)
+        KM_APPEND(&measurement->arena, measurement->result.flags, "partly_checked");
     return KM_OK;
 }
 
@@ -172,6 +194,7 @@ static km_status check(km_measurement *measurement, km_error *error)
         if ((*meter)->after_samples)
             (*meter)->after_samples(&metered);
     KM_TRY(km_trial_judge(trial, KM_TRIAL_TIMED, error));
+    KM_TRY(judge_more_outputs(measurement, error));
     if (trial->problem.trivial)
         return KM_OK;
     KM_TRY(km_check_clocks(trial, measurement->batch, error));
@@ -180,7 +203,10 @@ static km_status check(km_measurement *measurement, km_error *error)
     KM_EACH_LISTED(meter, km_meters)
         if (km_contains(request->meters, (*meter)->name))
             KM_TRY((*meter)->pass(&metered, error));
-    return request->thorough ? run_probes(measurement, error) : KM_OK;
+    if (!request->thorough)
+        return KM_OK;
+    KM_TRY(km_check_rate(trial, error));
+    return run_probes(measurement, error);
 }
 
 km_status km_measure_finish(km_measurement *measurement, km_error *error)

@@ -10,6 +10,7 @@ typedef struct km_measurement {
     km_measure_request request;
     km_batch batch; /* the last of the warm-up, which has as many iterations as a sample */
     double deadline_s, busy_s;
+    double sampled_s; /* all time in samples */
     KM_LIST(double) controls_us;
     km_arena arena;
     km_round_result result;

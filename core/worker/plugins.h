@@ -3,6 +3,7 @@
 
 #include "base/dictionary.h"
 #include "loader/plugin.h"
+#include "machine/machine.h"
 
 struct km_loaded_plugin {
     const char *path;
@@ -20,7 +21,7 @@ typedef struct km_loaded_plugins {
     km_arena arena;
     KM_LIST(struct km_loaded_plugin) plugins;
     KM_LIST(struct km_started_device) devices;
-    km_dictionary libraries; /* of this process, in the order in which they were found */
+    km_libraries libraries; /* of this process, in the order in which they were found */
 } km_loaded_plugins;
 
 /* Each does its work the first time only. */

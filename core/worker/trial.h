@@ -21,6 +21,10 @@ typedef struct km_trial {
     void *input, *output;
     double error_ratio;      /* the worst so far */
     double shortest_batch_s; /* of the warm samples, or 0 */
+    /* The least time of an iteration in any batch, and of one by itself on a new input. */
+    double least_iteration_s, lone_s;
+    double loading_s, judging_s; /* what these took last */
+    bool names_devices, has_device_clock;
 } km_trial;
 
 /* One call of run(). */
@@ -30,12 +34,22 @@ typedef struct km_batch {
     double device_s; /* negative without a device clock */
 } km_batch;
 
+/* By the device's clock, if there is one. */
+static inline double km_batch_s(km_batch batch)
+{
+    return batch.device_s >= 0 ? batch.device_s : batch.wall_s;
+}
+
+/* This and km_trial_run() start again if the process was suspended meanwhile. */
 km_status km_trial_set_up(km_trial *trial, const km_store *store, const char *precision,
                           km_error *error);
 /* Also after a failed set-up. */
 void km_trial_tear_down(km_trial *trial);
 
-/* Writes the input vector of that number, and poisons the output. */
+km_status km_trial_write_input(km_trial *trial, uint32_t number, km_error *error);
+/* Fills the output with NaN. */
+km_status km_trial_poison(km_trial *trial, km_error *error);
+/* Does both. */
 km_status km_trial_load(km_trial *trial, uint32_t number, km_error *error);
 km_status km_trial_run(km_trial *trial, uint64_t iterations, km_batch *batch, km_error *error);
 km_status km_trial_judge(km_trial *trial, uint32_t number, km_error *error);

@@ -6,18 +6,23 @@
 #include "loader/options.h"
 #include "machine/machine.h"
 #include "meters/meters.h"
+#include "os/interrupt.h"
+#include "os/leftovers.h"
 #include "os/process.h"
 #include "worker/measure.h"
 #include "worker/plugins.h"
 #include "worker/store.h"
 
+#include <fenv.h>
 #include <stdlib.h>
 
 struct worker {
     km_arena arena; /* keeps the requests, since a kernel may keep pointers into its set-up's */
     km_arena reply_arena;
     km_loaded_plugins loaded;
-    size_t libraries_told;
+    size_t libraries_told, paths_told;
+    km_activity before; /* the trial */
+    fenv_t arithmetic;
     km_handle store_file;
     km_file_store store;
     km_trial trial;
@@ -94,6 +99,7 @@ static km_status find_task(struct worker *worker, const km_request *request, km_
                             .replay = wanted->replay};
     KM_TRY(km_settings_from_texts(&worker->arena, trial->kernel->options, wanted->options,
                                   &trial->task.settings, error));
+    trial->names_devices = plugin->describe != NULL;
     trial->sensors = km_sensors_of(plugin, wanted->device_index, wanted->device_id);
     return km_get_device(&worker->loaded, plugin, wanted->device_index, &trial->task.device, error);
 }
@@ -114,6 +120,17 @@ static const km_setup_result *describe_setup(km_arena *arena, const km_trial *tr
     return result;
 }
 
+/* A GPU's libraries start idle threads when they like, and a new worker costs much there. */
+static void end_trial(struct worker *worker, km_reply *reply)
+{
+    const bool on_cpu = worker->trial.sensors.is_cpu;
+    km_trial_tear_down(&worker->trial);
+    (void)fesetenv(&worker->arithmetic);
+    const km_activity before = worker->before, after = km_activity_now();
+    reply->soiled = after.has_children > before.has_children ||
+                    (after.threads > before.threads && (on_cpu || after.running_threads > 1));
+}
+
 static km_status set_up(struct worker *worker, const km_request *request, km_reply *reply,
                         km_error *error)
 {
@@ -122,13 +139,15 @@ static km_status set_up(struct worker *worker, const km_request *request, km_rep
     if (!worker->store.store.size)
         KM_TRY(km_store_open(&worker->store, &worker->arena, worker->store_file,
                              request->setup->arrays, error));
+    worker->before = km_activity_now();
+    (void)fegetenv(&worker->arithmetic);
     const km_status status =
         km_trial_set_up(trial, &worker->store.store, request->setup->precision, error);
     reply->busy_s = trial->setup_s;
     if (status == KM_OK)
         reply->setup = describe_setup(&worker->reply_arena, trial);
     else
-        km_trial_tear_down(trial);
+        end_trial(worker, reply);
     return status;
 }
 
@@ -171,7 +190,7 @@ static km_status measure(struct worker *worker, const km_request *request, km_re
     if (status != KM_OK || request->job == KM_MEASURE_JOB || request->job == KM_FINISH_JOB) {
         measurement->result.error_ratio = worker->trial.error_ratio;
         reply->round = &measurement->result;
-        km_trial_tear_down(&worker->trial);
+        end_trial(worker, reply);
     }
     return status;
 }
@@ -189,13 +208,11 @@ static km_status do_job(struct worker *worker, const char *line, km_reply *reply
     return jobs[request.job](worker, &request, reply, error);
 }
 
-static km_dictionary take_new_libraries(struct worker *worker)
+static km_dictionary take_untold(km_dictionary all, size_t *told)
 {
-    km_dictionary *all = &worker->loaded.libraries;
-    const size_t told = worker->libraries_told;
-    km_add_loaded_libraries(&worker->loaded.arena, all, true);
-    worker->libraries_told = all->count;
-    return all->count > told ? (km_dictionary){all->items + told, all->count - told}
+    const size_t first = *told;
+    *told = all.count;
+    return all.count > first ? (km_dictionary){all.items + first, all.count - first}
                              : (km_dictionary){0};
 }
 
@@ -209,7 +226,9 @@ const char *km_worker_answer(const char *request, km_handle store)
     worker.store_file = store;
     reply.status = do_job(&worker, request, &reply, &error);
     reply.reason = km_reason(&worker.reply_arena, reply.status, &error);
-    reply.libraries = take_new_libraries(&worker);
+    km_add_loaded_libraries(&worker.loaded.arena, &worker.loaded.libraries, true);
+    reply.libraries = take_untold(worker.loaded.libraries.real, &worker.libraries_told);
+    reply.as_loaded = take_untold(worker.loaded.libraries.as_loaded, &worker.paths_told);
     (void)fflush(stdout);
     return km_reply_to_json(&worker.reply_arena, &reply);
 }
@@ -219,6 +238,8 @@ km_status km_worker_serve(km_error *error)
     FILE *requests = km_channel_open("r"), *replies = km_channel_open("w");
     if (!requests || !replies)
         return KM_FAIL(error, KM_ERROR, "workers are started by 'kmeter run'");
+    km_watch_for_suspension();
+    km_adopt_orphans();
     char *line = NULL;
     for (size_t room = 0; getline(&line, &room, requests) > 0;) {
         (void)fprintf(replies, "%s\n", km_worker_answer(line, km_shared_file()));

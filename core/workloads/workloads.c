@@ -49,6 +49,7 @@ static const km_workload *with_source(km_arena *arena, const km_workload *own,
     whole->suffixes = joined(arena, added.suffixes, own->suffixes);
     whole->generators = joined(arena, added.generators, own->generators);
     whole->columns = joined(arena, added.columns, own->columns);
+    whole->busy_inputs = own->busy_inputs ? own->busy_inputs : added.busy_inputs;
     whole->conformance = joined(arena, added.conformance, own->conformance);
     whole->size_column = own->size_column ? own->size_column : added.size_column;
     return whole;

@@ -14,6 +14,8 @@ enum {
     TRIAL_ITERATIONS = 4
 };
 
+static const double tie_margin = 0.01;
+
 struct schedule {
     bool contiguous;
     int threads; /* on a unit */
@@ -106,6 +108,8 @@ static struct schedule fastest_schedule(km_gpu_task *task, const km_packed_csr *
         const struct schedule schedule = schedules[turn % count];
         double ns = INFINITY;
         km_gpu_time_launch(task, launch_for(task, packed, x, schedule), TRIAL_ITERATIONS, &ns);
+        /* Near ties go to the schedule that is listed first. */
+        ns *= 1 + tie_margin * (turn % count);
         if (ns < least_ns) {
             least_ns = ns;
             fastest = schedule;

@@ -34,7 +34,8 @@ static const char *narrowing_for(const char *name)
 {
     /* FFTW's search takes long, and a second precision would test no more of our code. */
     if (km_equal(name, "fftw_fft"))
-        return "--set experiments.2.precision=f32 --set experiments.2.kernels.threads=2";
+        return "--set experiments.4.precision=f32 --set experiments.4.kernels.threads=2 --set "
+               "experiments.6.precision=f32 --set experiments.6.kernels.threads=2";
     for (size_t i = 0; SANITIZED && i < KM_COUNT(sanitized); i++)
         if (km_equal(name, sanitized[i].plugin))
             return arguments_for(&sanitized[i]);
@@ -55,12 +56,19 @@ Test(conformance, the_sanitizer_run_names_every_kernel_of_its_workloads)
     }
 }
 
+/* A thousand outputs of each kernel take minutes on PoCL and llvmpipe. */
+static const char *outputs_for(const char *name)
+{
+    return km_equal(name, "cpu_openmp") && !SANITIZED ? "" : " --set outputs=0";
+}
+
 static void check(const char *name)
 {
     const char *path = km_format(&arena, BUILD_DIR "/plugins/%s.so", name);
     if (!km_exists(path))
         cr_skip_test("%s was not built", name);
-    const outcome result = shell("kmeter plugin check '%s' %s", path, narrowing_for(name));
+    const outcome result =
+        shell("kmeter plugin check '%s' %s%s", path, narrowing_for(name), outputs_for(name));
     if (result.status == 2 && strstr(result.out, "unavailable"))
         cr_skip_test("%s", km_split(&arena, strstr(result.out, "unavailable"), "\n").items[0]);
     cr_expect_eq(result.status, 0, "%s%s", result.out, result.err);

@@ -143,6 +143,23 @@ Test(scheduler, the_stopping_rule_spends_its_rounds_on_the_undecided_kernel)
     cr_expect(km_matches("* 200", rounds_until_decided(TWO_BY_TWO "threshold: 50%", 1.5, 0.02)));
 }
 
+Test(scheduler, a_kernel_that_looks_slower_gets_its_rounds_first)
+{
+    static const double wobble[] = {-0.012, 0, 0.012, 0.005, -0.005};
+    const km_open_inputs inputs = open_inputs(TWO_BY_TWO "threshold: 2%");
+    (void)km_start_stopping_rule(inputs);
+    KM_EACH(input, inputs)
+        KM_EACH(state, (*input)->cases)
+            for (size_t i = 0; i < KM_COUNT(wobble); i++)
+                KM_APPEND(&arena, state->times_us,
+                          is_at(state, "*", "old") ? 1
+                          : is_at(state, "b", "*") ? 1.025 + wobble[i]
+                                                   : 1 + 4 * wobble[i]);
+    cr_assert(km_extend_undecided(inputs));
+    KM_EACH(state, first_of(inputs)->cases)
+        cr_expect(state->undecided && km_is_due(state) == is_at(state, "b", "*"));
+}
+
 Test(scheduler, the_seed_decides_the_order)
 {
     const char *first = take_rounds(open_inputs(TWO_BY_TWO), "", 1);

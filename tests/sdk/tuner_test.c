@@ -126,6 +126,11 @@ Test(tuner, the_fastest_wins_and_reports_its_memory)
     cr_expect_eq(setup.memory_bytes, 800);
 }
 
+Test(tuner, a_near_tie_goes_to_the_one_proposed_first)
+{
+    expect_winner(KM_WORDS("fake ns=1000", "fake ns=980", "fake ns=990"), "fake ns=1000");
+}
+
 Test(tuner, the_devices_clock_counts_where_there_is_one)
 {
     expect_winner(KM_WORDS("fake ns=1 device_ns=9", "fake ns=99 device_ns=8"),

@@ -1,7 +1,7 @@
 /* The estimates, against values from scipy 1.17. */
 #include "sandbox.h"
 
-#include "stats/contrast.h"
+#include "stats/change.h"
 #include "stats/distribution.h"
 
 #include <math.h>

@@ -119,7 +119,7 @@ void expect_rows_kept(const char *folder, const char *copy)
 
 void set_rounds(km_row *row, double time_us, double noise)
 {
-    row->round_best = row->round_control_us = "";
+    row->round_best = row->round_control_us = row->round_exchange_us = "";
     km_numbers rounds = {0};
     for (int step = -2; step <= 2; step++)
         KM_APPEND(&arena, rounds, time_us * (1 + noise * step / 2));

@@ -43,6 +43,11 @@ static double used_s(int who)
            1e-6 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
 }
 
+double km_own_cpu_s(void)
+{
+    return used_s(RUSAGE_SELF);
+}
+
 /* `fields` follow a CPU's name in /proc/stat. */
 static double busy_ticks(char *fields)
 {
@@ -67,5 +72,5 @@ double km_foreign_cpu_s(void)
             ticks += busy_ticks(fields);
     if (file)
         (void)fclose(file);
-    return ticks / (double)sysconf(_SC_CLK_TCK) - used_s(RUSAGE_SELF) - used_s(RUSAGE_CHILDREN);
+    return ticks / (double)sysconf(_SC_CLK_TCK) - km_own_cpu_s() - used_s(RUSAGE_CHILDREN);
 }

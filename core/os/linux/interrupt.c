@@ -20,6 +20,14 @@ static void note_resumption(int signal_number)
     resumptions++;
 }
 
+void km_reset_signals(void)
+{
+    sigset_t none;
+    (void)sigemptyset(&none);
+    (void)sigprocmask(SIG_SETMASK, &none, NULL);
+    (void)signal(SIGCHLD, SIG_DFL);
+}
+
 void km_catch_interrupts(void)
 {
     const struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
@@ -56,4 +64,25 @@ int km_resumptions(void)
 bool km_deadline_has_come(void)
 {
     return interrupt_signal == SIGALRM;
+}
+
+static sigset_t only_resumption(void)
+{
+    sigset_t signals;
+    (void)sigemptyset(&signals);
+    (void)sigaddset(&signals, SIGCONT);
+    return signals;
+}
+
+/* A blocked SIGCONT still lets the process go on, and then waits to be collected. */
+void km_watch_for_suspension(void)
+{
+    const sigset_t signals = only_resumption();
+    (void)sigprocmask(SIG_BLOCK, &signals, NULL);
+}
+
+bool km_was_suspended(void)
+{
+    const sigset_t signals = only_resumption();
+    return sigtimedwait(&signals, NULL, &(struct timespec){0}) == SIGCONT;
 }

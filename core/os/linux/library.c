@@ -12,6 +12,14 @@ enum { BUILD_ID_CHARACTERS = 256 };
 
 const char km_library_suffix[] = ".so";
 
+/* Before glibc 2.34 the checks are built in, and the loader only remarks on the missing library.
+ * AddressSanitizer has its own heap, and refuses to start behind another. */
+const char *const km_heap_check_variables[] = {
+#ifndef __SANITIZE_ADDRESS__
+    "LD_PRELOAD=libc_malloc_debug.so.0", "MALLOC_CHECK_=3", "MALLOC_PERTURB_=165",
+#endif
+    NULL};
+
 void *km_library_open(const char *path)
 {
     return dlopen(path, RTLD_NOW | RTLD_LOCAL);
@@ -79,7 +87,7 @@ static int visit_object(struct dl_phdr_info *object, size_t size, void *context)
     struct listing *listing = context;
     struct stat file;
     char id[BUILD_ID_CHARACTERS + 1] = "";
-    km_loaded_library library = {object->dlpi_name, id, false};
+    km_loaded_library library = {object->dlpi_name, id};
     if ((listing->loads = object->dlpi_adds) == listing->loads_before)
         return 1;
     if (!strchr(object->dlpi_name, '/') || stat(object->dlpi_name, &file) != 0)
@@ -90,8 +98,7 @@ static int visit_object(struct dl_phdr_info *object, size_t size, void *context)
             read_build_id(segment_address(object, segment), segment, id);
         else if (segment->p_type == PT_DYNAMIC)
             library.has_soname = has_soname(segment_address(object, segment));
-    if (!*id)
-        (void)snprintf(id, sizeof id, "no build id, %lld bytes", (long long)file.st_size);
+    library.unidentified_bytes = *id ? 0 : file.st_size;
     listing->found(listing->context, &library);
     return 0;
 }

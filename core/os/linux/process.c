@@ -2,8 +2,8 @@
 #include "os/process.h"
 
 #include "os/clock.h"
-
 #include "os/interrupt.h"
+#include "os/linux/strays.h"
 #include "os/system.h"
 
 #include <errno.h>
@@ -45,7 +45,9 @@ static _Noreturn void become_child(pid_t parent, const char *const *arguments,
         _exit(127);
     (void)setpgid(0, 0);
     (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    (void)signal(SIGPIPE, SIG_DFL);
     km_change_variables(variables);
+    km_mark_descendants(parent);
     (void)execv(arguments[0], (char *const *)arguments);
     (void)dprintf(STDERR_FILENO, "cannot run %s: %s\n", arguments[0], strerror(errno));
     _exit(127);
@@ -57,6 +59,7 @@ km_status km_process_start(km_process *process, const char *const *arguments,
     int channel[2] = {-1, -1}, output[2] = {-1, -1};
     const pid_t parent = getpid();
     pid_t id = -1;
+    km_start_janitor();
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) == 0 &&
         pipe2(output, O_CLOEXEC) == 0)
         id = fork();
@@ -163,13 +166,16 @@ static bool await_child(km_process *process, double deadline_s)
     return watched[0].revents ? read_channel(process) : ready != 0 || !has_exited(process);
 }
 
-/* Kills the child's group and returns the child's wait status. */
+/* Kills the child and all that it has started, and returns the child's wait status. */
 static int reap(km_process *process)
 {
     int wait_status = 0;
     (void)kill(-process->id, SIGKILL);
     (void)kill(process->id, SIGKILL);
     (void)waitpid(process->id, &wait_status, 0);
+    while (waitpid(-process->id, NULL, 0) > 0)
+        continue;
+    km_kill_strays(process->id);
     read_printed(process);
     (void)close(process->channel);
     if (process->output >= 0)
@@ -210,19 +216,23 @@ static const char *take_line(km_process *process)
 km_status km_process_receive(km_process *process, double deadline_s, const char **line,
                              km_error *error)
 {
+    const double allowed_s = deadline_s - km_now_s();
+    int resumptions = km_resumptions(), restarts = 0;
     while (!(*line = take_line(process))) {
         const size_t before = process->received_length;
-        const int resumptions = km_resumptions();
         const double start_s = km_now_s();
         if (!await_child(process, deadline_s))
             return explain_death(process, error);
         if (resumptions != km_resumptions())
-            deadline_s += km_now_s() - start_s;
+            deadline_s = restarts++ < KM_MOST_REPEATS ? km_now_s() + allowed_s
+                                                      : deadline_s + km_now_s() - start_s;
+        resumptions = km_resumptions();
         if (km_interrupt()) {
             reap(process);
             return KM_FAIL(error, KM_ERROR, "interrupted");
         }
-        if (process->received_length == before && km_now_s() > deadline_s) {
+        if (process->received_length == before && km_now_s() > deadline_s &&
+            resumptions == km_resumptions()) {
             reap(process);
             return KM_FAIL(error, KM_TIMED_OUT, "no answer");
         }
@@ -256,7 +266,7 @@ void km_process_end(km_process *process)
         return;
     km_process_dismiss(process);
     const double deadline_s = km_now_s() + grace_s;
-    while (await_child(process, deadline_s) && km_now_s() < deadline_s && !km_interrupt())
+    while (await_child(process, km_now_s()) && km_now_s() < deadline_s && !km_interrupt())
         process->received_length = 0;
     reap(process);
 }

@@ -45,6 +45,16 @@ int km_allowed_cpu_count(void)
     return sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : 1;
 }
 
+void km_pin_thread(int place)
+{
+    cpu_set_t allowed = {0}, one = {0};
+    (void)sched_getaffinity(0, sizeof allowed, &allowed);
+    for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
+        if (CPU_ISSET(cpu, &allowed) && place-- == 0)
+            CPU_SET(cpu, &one);
+    (void)sched_setaffinity(0, sizeof one, &one);
+}
+
 const char *km_allowed_cpus(void)
 {
     static char text[6 * MOST_CPUS];

@@ -16,6 +16,7 @@ struct job {
     const km_sparse_matrix *matrix;
     const km_precision *precision;
     km_spmv_reference reference;
+    _Atomic bool subnormal;
     double growth[TABLED_LENGTHS]; /* g, for short rows */
 };
 
@@ -59,10 +60,14 @@ static km_expected finish(const struct job *job, const struct sum *sum)
 
 static void compute_rows(void *context, int64_t begin, int64_t end)
 {
-    const struct job *job = context;
+    struct job *job = context;
     const int64_t *offsets = job->matrix->row_offsets;
-    for (int64_t k = offsets[begin]; k < offsets[end]; k++)
+    for (int64_t k = offsets[begin]; k < offsets[end]; k++) {
         km_put(job->precision, job->reference.values, k, job->matrix->values[k]);
+        const double size = fabs(km_load(job->precision, job->reference.values, k));
+        if (size > 0 && size < job->precision->smallest)
+            job->subnormal = true;
+    }
     for (int64_t row = begin; row < end; row++) {
         struct sum sum = {0};
         for (int64_t k = offsets[row]; k < offsets[row + 1]; k++)
@@ -180,6 +185,7 @@ km_status km_spmv_store_reference(const km_sparse_matrix *matrix, const km_preci
     struct km_spmv_summary *summary = job.reference.summary;
     km_spmv_draw_x(precision, KM_TRIAL_TIMED, matrix->cols, job.reference.x);
     km_parallel_for(matrix->rows, ROWS_A_TASK, compute_rows, &job);
+    summary->subnormal = job.subnormal;
     if (summary->probes)
         prepare_probes(&job);
     for (int64_t row = 0; row < matrix->rows && !*summary->refusal; row++)

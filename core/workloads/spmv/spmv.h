@@ -16,6 +16,7 @@ typedef struct km_spmv_reference {
         int64_t rows, cols, nnz, empty_rows;
         int64_t long_rows; /* those too long for their bound to show one missing entry */
         uint32_t probes;
+        bool subnormal;    /* some values are, in this precision */
         bool capped;       /* there are too few probes to make up for that */
         char refusal[200]; /* why the matrix does not fit this precision, or "" */
     } * summary;

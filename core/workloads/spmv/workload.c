@@ -41,7 +41,9 @@ static km_status open_problem(const km_store *store, km_problem *problem, km_err
     problem->data = &opened->matrix;
     problem->probes = summary->probes;
     problem->trivial = summary->nnz == 0;
-    problem->flag = summary->capped ? "partly_checked" : NULL;
+    static const char *const flags[2][2] = {{NULL, "subnormal"},
+                                            {"partly_checked", "partly_checked subnormal"}};
+    problem->flag = flags[summary->capped][summary->subnormal];
     problem->input_bytes = (uint64_t)summary->cols * precision->bytes;
     problem->output_bytes = (uint64_t)summary->rows * precision->bytes;
     problem->flops = (double)(2 * summary->nnz - (summary->rows - summary->empty_rows));

@@ -121,7 +121,7 @@ typedef struct km_problem {
     uint64_t output_bytes;
     double flops;     /* of one iteration */
     double bytes;     /* that one iteration is charged with moving */
-    const char *flag; /* NULL, or a word for the `flags` of every case on this problem */
+    const char *flag; /* NULL, or words for the `flags` of every case on this problem */
     void *state;      /* private to the workload */
     uint32_t trivial; /* 1 if there is so little to do that time need not grow with iterations */
     uint32_t reserved;

@@ -59,14 +59,14 @@ typedef struct km_case {
     const void *kernel_data; /* km_kernel.data */
     const km_problem *problem;
     const km_setting *const *settings;
-    const char *replay; /* NULL, or the `detail` that a tuned kernel gave in its first round */
+    const char *replay; /* NULL, or the `detail` that a tuned kernel gave in an earlier round */
 } km_case;
 
 /* What setup() tells the core. It arrives zeroed, but for its size. */
 typedef struct km_setup {
     uint32_t size;
-    /* Set to 1 if `detail` is the outcome of a search. Later rounds get it back as `replay` and
-     * should make the same choice; the case's set-up time is then the first round's. */
+    /* Set to 1 if `detail` is the outcome of a search. Later rounds may get it back as `replay` and
+     * should make the same choice; the case's set-up time is that of the rounds that searched. */
     uint32_t tuned;
     void *state;           /* passed to the other functions; set it as soon as it exists */
     uint64_t memory_bytes; /* of the converted input, without the two vectors */

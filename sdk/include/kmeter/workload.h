@@ -115,6 +115,9 @@ typedef struct km_workload {
     const km_option *const *parameters;
     /* The extension that gives the workload its inputs, such as KM_SPARSE in sparse.h. */
     const char *source;
+    /* Inputs that keep all threads busy, on which `plugin check` judges many outputs: one for a few
+     * cores, and perhaps one for more. If NULL, the last of `conformance`. */
+    const char *const *busy_inputs;
 } km_workload;
 
 #endif
