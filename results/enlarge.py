@@ -6,10 +6,12 @@ usage: enlarge.py FOLDER MATRIX.mtx[.gz]...   each matrix, repeated along the di
 Needs scipy 1.15 or newer.
 """
 import sys
+from collections.abc import Callable
 from multiprocessing import Pool
 from pathlib import Path
 
 import numpy as np
+from numpy.random import Generator
 from scipy import io, sparse
 
 ENTRIES = 30_000_000
@@ -17,12 +19,12 @@ N = ENTRIES // 6
 LAYER = 2 * int(ENTRIES**0.5)
 
 
-def pattern(rows, columns, shape):
+def pattern(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:
     """Entries that fall on one place count once."""
     return sparse.coo_array((np.ones(len(rows), np.float32), (rows, columns)), shape).tocsr()
 
 
-def repeated(path, random):
+def repeated(path: str, random: Generator) -> sparse.csr_array:
     """One row and column in 500 gets an empty one before it, so that no two copies are alike."""
     block = sparse.coo_array(io.mmread(path, spmatrix=False))
     copies = np.arange(-(-ENTRIES // block.nnz))[:, None]
@@ -34,17 +36,17 @@ def repeated(path, random):
     return pattern(rows, columns, (spread[height - 1] + 1, spread[width - 1] + 1))
 
 
-def scattered(lengths, width, random):
+def scattered(lengths: np.ndarray | list[int], width: int, random: Generator) -> sparse.csr_array:
     rows = np.arange(len(lengths)).repeat(lengths)
     return pattern(rows, random.integers(width, size=len(rows)), (len(lengths), width))
 
 
-def arrow(_):
+def arrow(_: Generator) -> sparse.csr_array:
     line, zeros = np.arange(N), np.zeros(N, int)
     return pattern(np.r_[line, zeros, line], np.r_[line, line, zeros], (N, N))
 
 
-SHAPES = {
+SHAPES: dict[str, Callable[[Generator], sparse.csr_array]] = {
     "arrow": arrow,
     "mostly_empty": lambda r: scattered(r.choice([60, 0], 2 * N, p=[0.02, 0.98]), N, r),
     "permutation": lambda r: pattern(np.arange(2 * N), r.permutation(2 * N), (2 * N, 2 * N)),
@@ -55,7 +57,7 @@ SHAPES = {
 }
 
 
-def write(folder, source):
+def write(folder: Path, source: str) -> None:
     random = np.random.default_rng(1)
     matrix = SHAPES[source](random) if source in SHAPES else repeated(source, random)
     name = Path(source).name.split(".")[0]

@@ -1,25 +1,12 @@
-/* Kernels of known speed, for scripts/calibrate.
+/* Kernels of known speed, for the tests.
  *
  * An iteration of k1 to k5 is ten plain products. Those that the glob PACED_SLOW matches do one
  * more for every ten of PACED_PERCENT. `spin` does one, and then waits until `us` have passed. */
-#include "host_vectors.h"
+#include "plain_product.h"
 
 #include <fnmatch.h>
-#include <kmeter/spmv.h>
 
 static const km_host *services;
-
-static void multiply(const struct state *state)
-{
-    const km_spmv *matrix = state->task->problem->data;
-    const double *values = matrix->values, *x = state->input;
-    for (int64_t row = 0; row < matrix->rows; row++) {
-        double sum = 0;
-        for (int64_t k = matrix->row_offsets[row]; k < matrix->row_offsets[row + 1]; k++)
-            sum += values[k] * x[matrix->columns[k]];
-        ((volatile double *)state->output)[row] = sum;
-    }
-}
 
 static km_status run_paced(void *opaque, uint64_t iterations, km_timing *timing, km_error *error)
 {

@@ -1,10 +1,9 @@
 /* SpMV kernels that skip work, or misbehave towards their process. UNRULY_LOG names a file in which
  * they leave traces. */
-#include "host_vectors.h"
+#include "plain_product.h"
 
 #include <fcntl.h>
 #include <fenv.h>
-#include <kmeter/spmv.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -28,18 +27,6 @@ static void trace(const char *what, long number)
         return;
     (void)fprintf(file, "%s %ld\n", what, number);
     (void)fclose(file);
-}
-
-static void multiply(const struct state *state)
-{
-    const km_spmv *matrix = state->task->problem->data;
-    const double *values = matrix->values, *x = state->input;
-    for (int64_t row = 0; row < matrix->rows; row++) {
-        double sum = 0;
-        for (int64_t k = matrix->row_offsets[row]; k < matrix->row_offsets[row + 1]; k++)
-            sum += values[k] * x[matrix->columns[k]];
-        ((volatile double *)state->output)[row] = sum;
-    }
 }
 
 static void *spin(void *unused)
