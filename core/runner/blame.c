@@ -1,58 +1,90 @@
-/* Repeats each suspect and then the victim, in a worker whose heap is checked. */
+/* Repeats the victim alone and after each suspect, in workers whose heap is checked. */
 #include "runner/blame.h"
 
 #include "base/text.h"
 #include "machine/machine.h"
 
-/* Returns the failure of a round that is not recorded, or KM_OK. */
-static km_status try_out(const km_runner *runner, km_worker_handle *worker, km_case_state *state,
-                         km_error *error)
+/* A victim may have a fault of its own that shows only now and then. So it must fail so often after
+ * a suspect, and pass as often alone. */
+enum { REPEATS = 3 };
+
+struct inquiry {
+    km_turn *victim;
+    km_arena *arena;
+    km_worker_handle worker;
+    km_status status; /* of the last failure */
+    km_error error;
+};
+
+/* A round that is not recorded. */
+static bool fails(struct inquiry *inquiry, km_case_state *state)
 {
-    km_turn turn = {runner, worker, state, .unrecorded = true};
+    const km_runner *runner = inquiry->victim->runner;
+    km_turn turn = {runner, &inquiry->worker, state, .unrecorded = true};
     if (km_turn_set_up(&turn))
         (void)km_turn_measure(&turn, KM_MEASURE_JOB, 0);
     km_arena_free(&turn.scratch);
-    *error = turn.error;
-    return km_status_is_failure(turn.status) && !km_must_stop(runner->recorder) ? turn.status
-                                                                                : KM_OK;
-}
-
-static bool convict(const km_turn *victim, km_case_state *suspect, km_arena *arena)
-{
-    const km_runner *runner = victim->runner;
-    km_environment checked = *victim->worker->environment;
-    checked.variables = km_with_heap_checks(arena, checked.variables);
-    km_worker_handle worker = {&checked, victim->worker->store};
-    km_error error = KM_NO_ERROR;
-    km_status status = try_out(runner, &worker, suspect, &error);
-    const char *how = "with the heap's checks on";
-    if (status == KM_OK) {
-        status = try_out(runner, &worker, victim->state, &error);
-        how = km_format(arena, "%s passes alone, and fails after it",
-                        km_kernel_label(arena, &victim->state->target->at));
-    }
-    km_worker_end(&worker);
-    if (status == KM_OK)
+    if (!km_status_is_failure(turn.status) || km_must_stop(runner->recorder))
         return false;
-    suspect->status = status == KM_WRONG ? KM_WRONG : KM_CRASHED;
-    suspect->reason =
-        km_format(arena, "it damages its process, as by writing outside its arrays (%s: %s)", how,
-                  error.message);
-    km_save_case(runner, suspect, false);
+    inquiry->status = turn.status;
+    inquiry->error = turn.error;
     return true;
 }
 
-void km_find_culprit(const km_turn *victim, const char *reason, km_case_list suspects,
-                     km_arena *arena)
+static bool is_own_fault(struct inquiry *inquiry)
+{
+    km_worker_end(&inquiry->worker);
+    if (!fails(inquiry, inquiry->victim->state))
+        return false;
+    inquiry->victim->status = inquiry->status;
+    inquiry->victim->error = inquiry->error;
+    return true;
+}
+
+static void convict(const struct inquiry *inquiry, km_case_state *suspect, const char *how)
+{
+    suspect->status = inquiry->status == KM_WRONG ? KM_WRONG : KM_CRASHED;
+    suspect->reason = km_format(inquiry->arena,
+                                "it damages its process, as by writing outside its arrays (%s: %s)",
+                                how, inquiry->error.message);
+    km_save_case(inquiry->victim->runner, suspect, false);
+}
+
+/* Returns true once the suspect or the victim has been failed. */
+static bool examine(struct inquiry *inquiry, km_case_state *suspect)
+{
+    km_case_state *victim = inquiry->victim->state;
+    for (int i = 0; i < REPEATS; i++) {
+        km_worker_end(&inquiry->worker);
+        if (fails(inquiry, suspect)) {
+            convict(inquiry, suspect, "with the heap's checks on");
+            return true;
+        }
+        if (!fails(inquiry, victim))
+            return false;
+        if (is_own_fault(inquiry))
+            return true;
+    }
+    convict(inquiry, suspect,
+            km_format(inquiry->arena, "%s passes alone, and fails after it",
+                      km_kernel_label(inquiry->arena, &victim->target->at)));
+    return true;
+}
+
+void km_find_culprit(km_turn *victim, const char *reason, km_case_list suspects, km_arena *arena)
 {
     km_case_state *state = victim->state;
-    bool found = false;
+    km_environment checked = *victim->worker->environment;
+    checked.variables = km_with_heap_checks(arena, checked.variables);
+    struct inquiry inquiry = {victim, arena, {&checked, victim->worker->store}};
+    bool found = is_own_fault(&inquiry);
     state->isolated = true;
     for (size_t i = suspects.count; i-- > 0;) {
         suspects.items[i]->isolated = true;
-        found = found ||
-                (suspects.items[i]->status == KM_OK && convict(victim, suspects.items[i], arena));
+        found =
+            found || (suspects.items[i]->status == KM_OK && examine(&inquiry, suspects.items[i]));
     }
+    km_worker_end(&inquiry.worker);
     if (found || km_must_stop(victim->runner->recorder))
         return;
     km_add_once(arena, &state->flags, "failed_once");

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* What one kernel leaves to the next in its process. */
-static bool damaged, spinning, fresh_input;
+static bool damaged, served_good, spinning, fresh_input;
 static int lock = -1;
 
 static bool is(const struct state *state, const char *name)
@@ -52,6 +52,7 @@ static void leave_something(const struct state *state)
     if (is(state, "stops"))
         trace("worker", getpid());
     damaged |= is(state, "vandal");
+    served_good |= is(state, "good");
 }
 
 static void iterate(struct state *state, uint64_t iteration)
@@ -71,13 +72,26 @@ static void iterate(struct state *state, uint64_t iteration)
             state->calls == 1;
 }
 
+/* Its own fault shows in every other process, starting with the first that has served `good`. */
+static bool is_moody(void)
+{
+    static int mood = -1;
+    if (mood < 0 && (served_good || access("mood", F_OK) == 0)) {
+        FILE *file = fopen("mood", "a");
+        mood = file && ftell(file) % 2 == 0;
+        if (file)
+            (void)(fputc('.', file) + fclose(file));
+    }
+    return mood > 0;
+}
+
 static km_status run(void *opaque, uint64_t iterations, km_timing *timing, km_error *error)
 {
     struct state *state = opaque;
     (void)timing;
     if (!is(state, "race") && ++state->calls == 1)
         leave_something(state);
-    if (is(state, "victim") && damaged)
+    if ((is(state, "victim") && damaged) || (is(state, "moody") && is_moody()))
         abort();
     if (is(state, "good") && (spinning || fegetround() != FE_TONEAREST))
         trace("disturbed", 0);
@@ -125,23 +139,12 @@ static km_status copy_out_lazily(void *state, void *output, km_error *error)
         .write = write_noting                                                                      \
     }
 
-static const km_kernel *const kernels[] = {KERNEL(good),
-                                           KERNEL(dear_calls),
-                                           KERNEL(first),
-                                           KERNEL(remembers),
-                                           KERNEL(lazy),
-                                           KERNEL(stale),
-                                           KERNEL(race),
-                                           KERNEL(overrun),
-                                           KERNEL(vandal),
-                                           KERNEL(victim),
-                                           KERNEL(thread),
-                                           KERNEL(rounding),
-                                           KERNEL(daemon),
-                                           KERNEL(stops),
-                                           KERNEL(segfaults),
-                                           KERNEL(exclusive),
-                                           NULL};
+static const km_kernel *const kernels[] = {KERNEL(good),      KERNEL(dear_calls), KERNEL(first),
+                                           KERNEL(remembers), KERNEL(lazy),       KERNEL(stale),
+                                           KERNEL(race),      KERNEL(overrun),    KERNEL(vandal),
+                                           KERNEL(victim),    KERNEL(thread),     KERNEL(rounding),
+                                           KERNEL(daemon),    KERNEL(stops),      KERNEL(segfaults),
+                                           KERNEL(exclusive), KERNEL(moody),      NULL};
 
 static const km_plugin plugin = PLUGIN(.name = "unruly", .kernels = kernels);
 

@@ -63,6 +63,14 @@ Test(unruly, the_kernel_that_did_the_damage_is_blamed_and_not_its_victim)
     cr_expect_eq(row_of(run, "victim")->rounds, 12);
 }
 
+Test(unruly, a_fault_that_comes_and_goes_is_not_blamed_on_a_neighbour)
+{
+    shell_giving(1, RUN "dense:n=9 -k good -k moody --set seed=1" SHORT_ROUNDS "12");
+    const km_run *run = read_run("r");
+    expect_row(run, "good", KM_OK, "");
+    expect_row(run, "moody", KM_CRASHED, "signal 6");
+}
+
 Test(unruly, damage_in_fine_turns_is_no_reason_to_give_them_up)
 {
     const outcome result = shell_giving(1, RUN "dense:n=9 -k vandal -k victim --set seed=1 --set "
