@@ -36,8 +36,6 @@ km_status km_load_matrix(const km_planned_input *input, km_matrix *matrix, km_er
                                             matrix, &warning, error);
     if (*warning.message)
         km_say("%s", warning.message);
-    if (status == KM_OK && matrix->real_part)
-        km_say("%s: %s", input->at.input, km_complex_matrix_warning);
     if (status == KM_OK && *matrix->note)
         km_say("%s: %s", input->at.input, matrix->note);
     km_name_stream(input, error);

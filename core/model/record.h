@@ -29,7 +29,7 @@ typedef struct km_limits_record {
 typedef struct km_input_record {
     const char *name, *workload, *parameters, *values, *path, *generator;
     const char *stamp; /* changes whenever the file does */
-    const char *hash;  /* of its parsed content */
+    const char *hash;  /* of its parsed content; see KM_IMAGINARY_MARK too */
 } km_input_record;
 
 typedef struct km_workload_record {

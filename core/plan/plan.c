@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "model/complex.h"
 #include "workloads/workloads.h"
 
 #include <inttypes.h>
@@ -27,6 +28,8 @@ const char *km_content_key(km_arena *arena, const km_planned_input *input, const
 const char *km_case_id(km_arena *arena, const km_planned_input *input, const char *identity,
                        const km_target *target)
 {
+    if (!km_is_complex(target->at.precision))
+        identity = km_real_identity(arena, identity);
     const char *text =
         km_format(arena, "%s\n%s", km_content_key(arena, input, identity), target->key);
     return km_format(arena, "c%016" PRIx64, km_hash_text(text));

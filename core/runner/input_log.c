@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "model/complex.h"
 
 #include <inttypes.h>
 
@@ -92,6 +93,9 @@ bool km_log_input(km_input_log *log, const km_planned_input *input, const char *
     }
     *entry = now;
     (void)km_index_add(log->arena, &log->just_read, key_of(log->arena, &now));
-    return *before && !km_equal(before, identity) && !km_starts_with(before, KM_UNREAD) &&
+    /* Release 1.0.0 recorded a complex file by its real parts. */
+    const bool same =
+        km_equal(before, identity) || km_equal(before, km_real_identity(log->arena, identity));
+    return *before && !same && !km_starts_with(before, KM_UNREAD) &&
            !km_starts_with(identity, KM_UNREAD);
 }

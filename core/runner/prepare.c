@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/mapping.h"
 #include "base/text.h"
+#include "model/complex.h"
 #include "plan/sampling.h"
 #include "runner/fetch.h"
 #include "runner/rows.h"
@@ -83,22 +84,24 @@ static const char *identity_of(const km_runner *runner, km_arena *arena, const k
     return known ? known : km_format(arena, KM_UNREAD "%s", input->planned->at.input);
 }
 
-/* The targets that no earlier input with the same content has had. */
-static km_targets new_targets(km_preparer *preparer, km_arena *arena,
-                              const km_planned_input *planned, const char *identity)
+/* Those of `wanted` that no earlier input with that identity has had. `shared` says what two such
+ * inputs have in common. */
+static km_targets unmeasured(km_preparer *preparer, km_arena *arena,
+                             const km_planned_input *planned, km_targets wanted,
+                             const char *identity, const char *shared)
 {
     km_notifier *notifier = preparer->runner->notifier;
     const size_t number = km_index_number(&preparer->arena, &preparer->contents,
                                           km_content_key(arena, planned, identity));
     if (number == preparer->measured.count) {
-        KM_APPEND(&preparer->arena, preparer->measured, planned->targets);
+        KM_APPEND(&preparer->arena, preparer->measured, wanted);
         KM_APPEND(&preparer->arena, preparer->first_names, planned->at.input);
-        return planned->targets;
+        return wanted;
     }
     km_targets *measured = &preparer->measured.items[number], all = {0}, fresh = {0};
     KM_EACH(target, *measured)
         KM_APPEND(&preparer->arena, all, *target);
-    KM_EACH(target, planned->targets)
+    KM_EACH(target, wanted)
         if (!km_has_target(*measured, *target)) {
             KM_APPEND(arena, fresh, *target);
             KM_APPEND(&preparer->arena, all, *target);
@@ -106,12 +109,33 @@ static km_targets new_targets(km_preparer *preparer, km_arena *arena,
             notifier->progress.expected -= km_least_rounds(*target);
         }
     *measured = all;
-    if (all.count && fresh.count < planned->targets.count)
-        km_notify(notifier, "%s has the same content as %s, and is measured once%s",
-                  planned->at.input, preparer->first_names.items[number],
-                  km_is_same_sampling(all.items[0]->sampling, planned->targets.items[0]->sampling)
+    if (all.count && fresh.count < wanted.count)
+        km_notify(notifier, "%s has the same %s as %s, and is measured once%s", planned->at.input,
+                  shared, preparer->first_names.items[number],
+                  km_is_same_sampling(all.items[0]->sampling, wanted.items[0]->sampling)
                       ? ""
                       : ", with the rounds, times and meters of the first");
+    return fresh;
+}
+
+/* Complex files that differ only in their imaginary parts are one input in a real precision. */
+static km_targets new_targets(km_preparer *preparer, km_arena *arena,
+                              const km_planned_input *planned, const char *identity)
+{
+    const char *real_identity = km_real_identity(arena, identity);
+    if (km_equal(real_identity, identity))
+        return unmeasured(preparer, arena, planned, planned->targets, identity, "content");
+    km_targets in_real = {0}, in_complex = {0}, fresh = {0};
+    KM_EACH(target, planned->targets)
+        if (km_is_complex((*target)->at.precision))
+            KM_APPEND(&preparer->arena, in_complex, *target);
+        else
+            KM_APPEND(&preparer->arena, in_real, *target);
+    in_real = unmeasured(preparer, arena, planned, in_real, real_identity, "real parts");
+    in_complex = unmeasured(preparer, arena, planned, in_complex, identity, "content");
+    KM_EACH(target, planned->targets)
+        if (km_has_target(in_real, *target) || km_has_target(in_complex, *target))
+            KM_APPEND(arena, fresh, *target);
     return fresh;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "meters/meters.h"
+#include "model/complex.h"
 #include "runner/scheduler.h"
 #include "runner/tuning.h"
 #include "stats/estimate.h"
@@ -183,7 +184,8 @@ km_row km_row_of_case(km_arena *arena, const km_case_state *state, const km_run_
     if (target->program)
         clear_unknown_figures(&row);
     KM_EACH(warning, state->input->prepared.warnings)
-        if (*warning->flag)
+        if (*warning->flag &&
+            !(km_equal(warning->flag, KM_REAL_PART) && km_is_complex(row.precision)))
             km_add_once(arena, &flags, warning->flag);
     row.flags = km_join(arena, flags, " ");
     fill_claimed_columns(arena, state->input, &row);

@@ -11,6 +11,7 @@ typedef struct km_triplet {
 typedef struct km_segment {
     km_triplet *items;
     int64_t count;
+    double *imaginary; /* of the items, in complex km_triplets; else NULL */
 } km_segment;
 
 /* What an entry off the diagonal implies for its mirror image. */

@@ -21,6 +21,7 @@
 #define SIDE KEY("n", NULL, 1, 1290, "grid points a side")
 #define ROWS KEY("rows", NULL, 1, INT32_MAX, "rows and columns")
 #define PER_ROW(help) KEY("per_row", "16", 1, 1 << 30, help)
+#define COMPLEX KEY("complex", "0", 0, 1, "1 gives the values imaginary parts")
 
 typedef const km_setting *const *settings;
 
@@ -74,7 +75,9 @@ static km_pattern band(settings keys)
 
 static km_pattern uniform(settings keys)
 {
-    return scattered(key(keys, "rows"), key(keys, "per_row"), key(keys, "rows"));
+    km_pattern pattern = scattered(key(keys, "rows"), key(keys, "per_row"), key(keys, "rows"));
+    pattern.is_complex = key(keys, "complex");
+    return pattern;
 }
 
 static km_pattern dense(settings keys)
@@ -96,7 +99,8 @@ static km_pattern ragged(settings keys)
                         .per_row = key(keys, "per_row"),
                         .empty_percent = key(keys, "empty"),
                         .long_rows = key(keys, "long_rows"),
-                        .long_length = key(keys, "long")};
+                        .long_length = key(keys, "long"),
+                        .is_complex = key(keys, "complex")};
 }
 
 const km_generator *const km_matrix_generators[] = {
@@ -106,7 +110,8 @@ const km_generator *const km_matrix_generators[] = {
               KEY("dof", "3", 1, 1024, "rows and columns of a block")),
     GENERATOR("band", "random columns near the diagonal", band, ROWS, PER_ROW("entries a row"),
               KEY("width", NULL, 0, INT32_MAX, "the largest distance from the diagonal")),
-    GENERATOR("uniform", "random columns anywhere", uniform, ROWS, PER_ROW("entries a row")),
+    GENERATOR("uniform", "random columns anywhere", uniform, ROWS, PER_ROW("entries a row"),
+              COMPLEX),
     GENERATOR("rmat", "Graph500's R-MAT graph, vertices permuted", rmat,
               KEY("scale", NULL, 0, 30, "log2 of the vertices"),
               PER_ROW("edges drawn a vertex; repeats merge")),
@@ -116,7 +121,7 @@ const km_generator *const km_matrix_generators[] = {
               PER_ROW("mean entries of an ordinary row"),
               KEY("empty", "0", 0, 100, "percent of the rows that are empty"),
               KEY("long_rows", "0", 0, INT32_MAX, "rows that are long, evenly spaced"),
-              KEY("long", "10000", 0, INT32_MAX, "entries of a long row")),
+              KEY("long", "10000", 0, INT32_MAX, "entries of a long row"), COMPLEX),
     NULL,
 };
 
@@ -134,8 +139,7 @@ static km_status build(const km_pattern *pattern, km_matrix *matrix, km_error *e
     KM_TRY(km_memory_check(8 * (double)pattern->rows + 12 * expected_entries(pattern), "the matrix",
                            error));
     KM_TRY((pattern->row ? km_pattern_build : km_rmat_build)(pattern, matrix, error));
-    km_matrix_randomize(matrix, pattern->seed);
-    return KM_OK;
+    return km_matrix_randomize(matrix, pattern->seed, pattern->is_complex, error);
 }
 
 static bool find_pattern(const char *name, settings keys, km_pattern *pattern)

@@ -48,9 +48,9 @@ static km_status read_entries(km_reader *input, km_span file, km_matrix *matrix,
         km_array_integer(&sizes, 1),
         {"row", first, count, 'i', width, false, stride},
         {"column", first + width, count, 'i', width, false, stride},
-        {"value", first + 2 * width, count, type.kind, type.width, false, stride}};
-    input->real_part = type.parts == 2;
-    return km_from_coordinates(&arrays, matrix, error);
+        {"value", first + 2 * width, count, type.kind, type.width, false, stride},
+        .imaginary = type.parts == 2 ? first + 2 * width + type.width : NULL};
+    return km_from_arrays(km_from_coordinates, &arrays, matrix, error);
 }
 
 static km_status read_matrix(km_reader *input, km_matrix *matrix, km_error *error)

@@ -45,6 +45,8 @@ static km_status read_sizes(struct reader *reader, km_error *error)
         return KM_FAIL(error, KM_BAD_INPUT,
                        "the file holds unassembled elements, not a matrix; assemble it first");
     reader->numbers = field == 'C' ? 2 : field == 'R' || field == 'I';
+    triplets->is_complex = field == 'C';
+    triplets->is_hermitian = structure == 'H';
     triplets->symmetry = structure == 'Z'                       ? KM_SKEW
                          : structure == 'S' || structure == 'H' ? KM_SYMMETRIC
                                                                 : KM_GENERAL;
@@ -108,8 +110,8 @@ static km_status read_indices(struct reader *reader, km_error *error)
     for (int64_t entry = 0, column = 0, row = 0; entry < reader->entries; entry++) {
         if (!segment || segment->count == SEGMENT_ENTRIES) {
             segment = KM_PUSH(&triplets->arena, triplets->segments);
-            KM_TRY(km_triplets_reserve(triplets, KM_MIN(SEGMENT_ENTRIES, reader->entries),
-                                       &segment->items, error));
+            KM_TRY(km_triplets_reserve(triplets, KM_MIN(SEGMENT_ENTRIES, reader->entries), segment,
+                                       error));
         }
         while (reader->starts.items[column + 1] <= entry + 1)
             column++;
@@ -123,15 +125,15 @@ static km_status read_matrix(km_reader *input, km_matrix *matrix, km_error *erro
 {
     km_triplets *triplets = &input->triplets;
     struct reader reader = {.input = input, .triplets = triplets};
-    double imaginary = 0;
     KM_TRY(read_header(&reader, error));
-    input->real_part = reader.numbers == 2;
     KM_TRY(read_pointers(&reader, error));
     KM_TRY(read_indices(&reader, error));
     KM_EACH(segment, triplets->segments)
-        KM_EACH(entry, *segment)
-            for (int part = 0; part < reader.numbers; part++)
-                KM_TRY(km_fields_next(&reader.values, part ? &imaginary : &entry->value, error));
+        for (int64_t i = 0; reader.numbers && i < segment->count; i++) {
+            KM_TRY(km_fields_next(&reader.values, &segment->items[i].value, error));
+            if (triplets->is_complex)
+                KM_TRY(km_fields_next(&reader.values, &segment->imaginary[i], error));
+        }
     int64_t positions[2];
     km_triplet entry;
     if (km_triplets_find_mirror(triplets, positions, &entry))

@@ -5,6 +5,21 @@
 
 _Static_assert((int)KM_ARRAY_CHUNK <= (int)KM_SEGMENT_ROOM, "a chunk of an array makes a segment");
 
+km_status km_from_arrays(km_layout_fn layout, const km_arrays *arrays, km_matrix *matrix,
+                         km_error *error)
+{
+    KM_TRY(layout(arrays, matrix, error));
+    if (!arrays->imaginary)
+        return KM_OK;
+    km_arrays swapped = *arrays;
+    swapped.values.bytes = arrays->imaginary;
+    swapped.imaginary = arrays->values.bytes;
+    km_matrix parts = {0};
+    const km_status status = layout(&swapped, &parts, error);
+    km_matrix_take_imaginary(matrix, &parts);
+    return status;
+}
+
 /* Fills in the values of a chunk. */
 static km_segment values_of(const km_arrays *arrays, int64_t index, km_triplet *room)
 {
@@ -58,13 +73,18 @@ static km_segment diagonal_segment(const void *source, int64_t index, km_triplet
     const km_arrays *arrays = source;
     const km_segment all = values_of(arrays, index, room);
     const int64_t length = arrays->values.count / arrays->major.count;
+    double other_parts[KM_ARRAY_CHUNK] = {0};
+    km_array other = arrays->values;
+    other.bytes = arrays->imaginary;
+    if (other.bytes)
+        km_array_values(&other, index * KM_ARRAY_CHUNK, all.count, other_parts);
     int64_t kept = 0;
     for (int64_t i = 0; i < all.count;) {
         const int64_t place = index * KM_ARRAY_CHUNK + i,
                       offset = km_array_integer(&arrays->major, place / length);
         for (int64_t column = place % length; column < length && i < all.count; column++, i++)
-            if (room[i].value != 0 && column < arrays->cols && offset <= column &&
-                offset > column - arrays->rows)
+            if ((room[i].value != 0 || other_parts[i] != 0) && column < arrays->cols &&
+                offset <= column && offset > column - arrays->rows)
                 room[kept++] =
                     (km_triplet){(int32_t)(column - offset), (int32_t)column, room[i].value};
     }

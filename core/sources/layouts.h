@@ -11,9 +11,14 @@ typedef struct km_arrays {
     km_array values;
     int64_t block_rows, block_cols; /* of compressed rows; 0 counts as 1 */
     bool has_lengths;               /* `major` has the rows' lengths, not their offsets */
+    const char *imaginary;          /* parts that lie as `values` do, or NULL for real numbers */
 } km_arrays;
 
 typedef km_status (*km_layout_fn)(const km_arrays *arrays, km_matrix *matrix, km_error *error);
+
+/* Applies one of the layouts below, to the imaginary parts too. */
+km_status km_from_arrays(km_layout_fn layout, const km_arrays *arrays, km_matrix *matrix,
+                         km_error *error);
 
 km_status km_from_compressed_rows(const km_arrays *arrays, km_matrix *matrix, km_error *error);
 km_status km_from_compressed_columns(const km_arrays *arrays, km_matrix *matrix, km_error *error);

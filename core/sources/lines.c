@@ -75,10 +75,13 @@ static km_status make_room(km_lines *lines, km_error *error)
         piece->lines_before = input->line;
         input->line += piece->lines;
     }
-    km_triplet *room = NULL;
+    km_segment room = {0};
     KM_TRY(km_triplets_reserve(&input->triplets, input->line - lines_before, &room, error));
-    for (km_piece *piece = first; piece < last; piece++)
-        piece->entries.items = room + (piece->lines_before - lines_before);
+    for (km_piece *piece = first; piece < last; piece++) {
+        const int64_t start = piece->lines_before - lines_before;
+        piece->entries.items = room.items + start;
+        piece->entries.imaginary = room.imaginary ? room.imaginary + start : NULL;
+    }
     return KM_OK;
 }
 

@@ -6,24 +6,32 @@
 #include "sources/format.h"
 #include "sources/lines.h"
 
+/* What one thread needs to parse a piece. */
+struct parsing {
+    km_market_header header;
+    km_segment entries;
+};
+
 static inline km_line_kind take_line(const void *syntax, km_cursor *cursor, km_triplet *entry)
 {
-    const km_market_header *header = syntax;
-    double imaginary = 0;
+    const struct parsing *parsing = syntax;
+    const km_market_header *header = &parsing->header;
+    const km_segment *entries = &parsing->entries;
     entry->value = 1;
     if (!header->array && !(km_take_index(cursor, 1, header->rows, &entry->row) &&
                             km_take_index(cursor, 1, header->cols, &entry->column)))
         return KM_FAULTY_LINE;
     if ((header->numbers > 0 && !km_take_value(cursor, &entry->value)) ||
-        (header->numbers > 1 && !km_take_value(cursor, &imaginary)))
+        (header->numbers > 1 &&
+         !km_take_value(cursor, &entries->imaginary[entry - entries->items])))
         return KM_FAULTY_LINE;
     return km_end_line(cursor) ? KM_ENTRY_LINE : KM_FAULTY_LINE;
 }
 
 static void parse(const void *syntax, km_cursor cursor, km_piece *piece)
 {
-    const km_market_header header = *(const km_market_header *)syntax;
-    km_parse_lines(&header, cursor, piece, take_line);
+    const struct parsing parsing = {*(const km_market_header *)syntax, piece->entries};
+    km_parse_lines(&parsing, cursor, piece, take_line);
 }
 
 static km_status explain(const void *syntax, km_span line, km_arena *arena, km_error *error)
@@ -67,9 +75,12 @@ static km_status place_array_entries(km_triplets *triplets, km_error *error)
             }
         }
     km_segment diagonal = {.count = skew ? triplets->rows : 0};
-    KM_TRY(km_triplets_reserve(triplets, diagonal.count, &diagonal.items, error));
-    for (int32_t i = 0; i < diagonal.count; i++)
+    KM_TRY(km_triplets_reserve(triplets, diagonal.count, &diagonal, error));
+    for (int32_t i = 0; i < diagonal.count; i++) {
         diagonal.items[i] = (km_triplet){i, i, 0};
+        if (diagonal.imaginary)
+            diagonal.imaginary[i] = 0;
+    }
     KM_APPEND(&triplets->arena, triplets->segments, diagonal);
     return KM_OK;
 }
@@ -91,8 +102,9 @@ static km_status read_matrix(km_reader *input, km_matrix *matrix, km_error *erro
 {
     km_market_header header;
     KM_TRY(km_market_read_header(input, &input->arena, &header, error));
-    input->triplets = (km_triplets){header.rows, header.cols, header.symmetry};
-    input->real_part = header.numbers == 2;
+    input->triplets =
+        (km_triplets){header.rows, header.cols, header.symmetry, .is_complex = header.numbers == 2,
+                      .is_hermitian = header.is_hermitian};
     km_lines lines = {input,
                       &header,
                       parse,

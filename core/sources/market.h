@@ -7,6 +7,7 @@ typedef struct km_market_header {
     bool array;  /* values alone, column by column */
     int numbers; /* of a value: 0 in a pattern, 2 if complex */
     km_symmetry symmetry;
+    bool is_hermitian;
     int64_t rows, cols;
     int64_t entries; /* lines that should follow */
 } km_market_header;

@@ -65,7 +65,8 @@ static km_status parse_banner(km_arena *arena, km_span line, km_market_header *h
     KM_TRY(choose(arena, &line, "symmetry", symmetries, &symmetry, error));
     *header = (km_market_header){.array = format == 1,
                                  .numbers = field == 0 ? 0 : 1 + (field == 1),
-                                 .symmetry = mirrors[symmetry]};
+                                 .symmetry = mirrors[symmetry],
+                                 .is_hermitian = km_equal(symmetries[symmetry], "hermitian")};
     if (header->array && !header->numbers)
         return KM_FAIL(error, KM_BAD_INPUT,
                        "an array has values, so its field cannot be 'pattern'");

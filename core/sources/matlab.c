@@ -103,8 +103,8 @@ static km_status convert(km_reader *input, km_mapping mapping, km_matrix *matrix
         return KM_FAIL(error, KM_BAD_INPUT, "the matrix's values are not numbers");
     if (*answer->message.message)
         km_reader_note(input, "%s", answer->message.message);
-    input->real_part = answer->is_complex;
-    return km_from_compressed_columns(&arrays, matrix, error);
+    arrays.imaginary = arrays.imaginary ? bytes : NULL;
+    return km_from_arrays(km_from_compressed_columns, &arrays, matrix, error);
 }
 
 static km_status read_variables(struct extraction *job, km_matrix *matrix, km_error *error)

@@ -26,9 +26,8 @@ typedef struct km_matlab_library {
     /* `path` has the file's bytes. Only HDF5 can do without it. */
     km_status (*list)(km_span file, const char *path, km_matlab_contents *contents,
                       km_error *error);
-    /* Gives compressed columns, and the real parts of complex values. */
-    km_status (*read)(km_matlab_matrix matrix, km_arrays *arrays, bool *is_complex,
-                      km_error *error);
+    /* Gives compressed columns. */
+    km_status (*read)(km_matlab_matrix matrix, km_arrays *arrays, km_error *error);
 } km_matlab_library;
 
 /* For versions 5 to 7, and for 7.3. */
@@ -39,12 +38,11 @@ extern const km_matlab_library km_matio, km_hdf5;
 #define KM_QUOTED(name) #name
 #define KM_LOOK_UP_CALL(name) calls.name = km_library_symbol(library, KM_QUOTED(name));
 
-/* What the child found. The bytes of the three arrays follow it. */
+/* What the child found. The bytes of the three arrays follow it, and then any imaginary parts. */
 typedef struct km_matlab_answer {
     km_status status;
     km_error message; /* the fault, or a note */
     km_arrays arrays;
-    bool is_complex;
 } km_matlab_answer;
 
 /* In the child: chooses the file's matrix, and writes the answer. */

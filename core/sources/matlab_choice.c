@@ -51,8 +51,7 @@ static km_status find_arrays(const km_matlab_library *library, km_span file, con
     KM_TRY(choose(&contents, &chosen, &answer->message));
     *arrays = (km_arrays){chosen.rows, chosen.cols};
     KM_TRY(km_at(km_format(&contents.arena, "the variable '%s'", chosen.name),
-                 library->read(chosen, arrays, &answer->is_complex, &answer->message),
-                 &answer->message));
+                 library->read(chosen, arrays, &answer->message), &answer->message));
     /* MATLAB may keep room for more entries. */
     arrays->minor.count = arrays->values.count = KM_MIN(arrays->minor.count, arrays->values.count);
     return KM_OK;
@@ -62,11 +61,14 @@ void km_matlab_extract(const km_matlab_library *library, km_span file, const cha
                        FILE *output)
 {
     km_matlab_answer answer = {0};
-    const km_array *arrays[] = {&answer.arrays.major, &answer.arrays.minor, &answer.arrays.values};
     answer.status = find_arrays(library, file, path, &answer);
+    km_array imaginary = answer.arrays.values;
+    imaginary.bytes = answer.arrays.imaginary;
+    const km_array *arrays[] = {&answer.arrays.major, &answer.arrays.minor, &answer.arrays.values,
+                                &imaginary};
     (void)fwrite(&answer, sizeof answer, 1, output);
     for (size_t i = 0; answer.status == KM_OK && i < KM_COUNT(arrays); i++)
-        if (arrays[i]->count)
+        if (arrays[i]->count && (arrays[i] != &imaginary || imaginary.bytes))
             (void)fwrite(arrays[i]->bytes, (size_t)arrays[i]->width, (size_t)arrays[i]->count,
                          output);
 }

@@ -105,18 +105,24 @@ static km_status list(km_span bytes, const char *path, km_matlab_contents *conte
     return KM_OK;
 }
 
-/* Of a complex array, only the first member is read: the real part. */
-static km_status read_array(const char *group, const char *name, km_array *array, bool *is_complex,
+static bool is_complex(hid_t stored)
+{
+    return calls.H5Tget_class(calls.H5Dget_type(stored)) == H5T_COMPOUND;
+}
+
+/* Of a complex array, one member is read: 0 has the real parts, and 1 the imaginary ones. */
+static km_status read_array(const char *group, const char *name, unsigned member, km_array *array,
                             km_error *error)
 {
     const hid_t stored = open_array(group, name, &array->count);
     hid_t type = array->kind == 'f' ? *calls.H5T_NATIVE_DOUBLE_g : *calls.H5T_NATIVE_UINT32_g;
     if (!array->count)
         return KM_OK;
-    const hid_t stored_type = calls.H5Dget_type(stored), part = type;
-    if ((*is_complex = calls.H5Tget_class(stored_type) == H5T_COMPOUND)) {
+    if (is_complex(stored)) {
+        const hid_t part = type;
         type = calls.H5Tcreate(H5T_COMPOUND, (size_t)array->width);
-        (void)calls.H5Tinsert(type, calls.H5Tget_member_name(stored_type, 0), 0, part);
+        (void)calls.H5Tinsert(type, calls.H5Tget_member_name(calls.H5Dget_type(stored), member), 0,
+                              part);
     }
     void *numbers = km_alloc_array((uint64_t)array->count, (size_t)array->width);
     array->bytes = numbers;
@@ -126,14 +132,19 @@ static km_status read_array(const char *group, const char *name, km_array *array
     return KM_OK;
 }
 
-static km_status read_arrays(km_matlab_matrix matrix, km_arrays *arrays, bool *is_complex,
-                             km_error *error)
+static km_status read_arrays(km_matlab_matrix matrix, km_arrays *arrays, km_error *error)
 {
     arrays->major = arrays->minor = (km_array){.kind = 'u', 4};
     arrays->values = (km_array){.kind = 'f', 8};
-    KM_TRY(read_array(matrix.handle, "jc", &arrays->major, is_complex, error));
-    KM_TRY(read_array(matrix.handle, "ir", &arrays->minor, is_complex, error));
-    return read_array(matrix.handle, "data", &arrays->values, is_complex, error);
+    KM_TRY(read_array(matrix.handle, "jc", 0, &arrays->major, error));
+    KM_TRY(read_array(matrix.handle, "ir", 0, &arrays->minor, error));
+    KM_TRY(read_array(matrix.handle, "data", 0, &arrays->values, error));
+    km_array imaginary = arrays->values;
+    if (!imaginary.count || !is_complex(open_array(matrix.handle, "data", &imaginary.count)))
+        return KM_OK;
+    KM_TRY(read_array(matrix.handle, "data", 1, &imaginary, error));
+    arrays->imaginary = imaginary.bytes;
+    return KM_OK;
 }
 
 const km_matlab_library km_hdf5 = {"HDF5", load, list, read_arrays};

@@ -91,22 +91,21 @@ static char kind_of(enum matio_types type)
                : 'u';
 }
 
-static km_status read_arrays(km_matlab_matrix matrix, km_arrays *arrays, bool *is_complex,
-                             km_error *error)
+static km_status read_arrays(km_matlab_matrix matrix, km_arrays *arrays, km_error *error)
 {
     matvar_t *variable = matrix.handle;
     *complaint.message = '\0';
     if (calls.Mat_VarReadDataAll(file, variable) || *complaint.message || !variable->data)
         return KM_FAIL(error, KM_BAD_INPUT, "its arrays are damaged%s", complaint.message);
     const mat_sparse_t *sparse = variable->data;
-    *is_complex = variable->isComplex && sparse->data;
+    const mat_complex_split_t *parts = variable->isComplex ? sparse->data : NULL;
+    arrays->imaginary = parts ? parts->Im : NULL;
     arrays->major = (km_array){.bytes = (const char *)sparse->jc, sparse->njc, 'u', 4};
     arrays->minor = (km_array){.bytes = (const char *)sparse->ir, sparse->nir, 'u', 4};
-    arrays->values = (km_array){
-        .bytes = *is_complex ? ((const mat_complex_split_t *)sparse->data)->Re : sparse->data,
-        sparse->ndata,
-        kind_of(variable->data_type),
-        sparse->ndata ? (int)calls.Mat_SizeOf(variable->data_type) : 8};
+    arrays->values = (km_array){.bytes = parts ? parts->Re : sparse->data,
+                                sparse->ndata,
+                                kind_of(variable->data_type),
+                                sparse->ndata ? (int)calls.Mat_SizeOf(variable->data_type) : 8};
     return KM_OK;
 }
 

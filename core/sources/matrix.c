@@ -50,13 +50,25 @@ km_status km_check_rising(const char *name, const int64_t *offsets, int64_t coun
     return KM_OK;
 }
 
+void km_matrix_take_imaginary(km_matrix *matrix, km_matrix *parts)
+{
+    matrix->imaginary = parts->values;
+    parts->values = NULL;
+    km_matrix_free(parts);
+}
+
+static void free_unless_mapped(const km_matrix *matrix, void *array)
+{
+    if ((uintptr_t)array - (uintptr_t)matrix->mapping.bytes > matrix->mapping.length)
+        free(array);
+}
+
 void km_matrix_free(km_matrix *matrix)
 {
-    if (!matrix->mapping.length) {
-        free(matrix->row_offsets);
-        free(matrix->columns);
-        free(matrix->values);
-    }
+    free_unless_mapped(matrix, matrix->row_offsets);
+    free_unless_mapped(matrix, matrix->columns);
+    free_unless_mapped(matrix, matrix->values);
+    free_unless_mapped(matrix, matrix->imaginary);
     km_unmap(&matrix->mapping);
     *matrix = (km_matrix){0};
 }
@@ -72,14 +84,26 @@ static void randomize_rows(void *context, int64_t begin, int64_t end)
     const km_matrix *matrix = seeding->matrix;
     for (int64_t row = begin; row < end; row++) {
         km_random random = km_random_at(~seeding->seed, (uint64_t)row);
-        for (int64_t k = matrix->row_offsets[row]; k < matrix->row_offsets[row + 1]; k++)
+        const int64_t first = matrix->row_offsets[row], last = matrix->row_offsets[row + 1];
+        for (int64_t k = first; k < last; k++)
             matrix->values[k] = km_random_signed(&random);
+        for (int64_t k = first; matrix->imaginary && k < last; k++)
+            matrix->imaginary[k] = km_random_signed(&random);
     }
 }
 
-void km_matrix_randomize(km_matrix *matrix, uint64_t seed)
+km_status km_matrix_randomize(km_matrix *matrix, uint64_t seed, bool is_complex, km_error *error)
 {
+    free_unless_mapped(matrix, matrix->imaginary);
+    matrix->imaginary = NULL;
+    if (is_complex) {
+        KM_TRY(km_memory_check(8 * (double)matrix->nnz, "the matrix", error));
+        if (!(matrix->imaginary = km_alloc_array((uint64_t)matrix->nnz, sizeof(double))))
+            return KM_FAIL(error, KM_OUT_OF_MEMORY, "no memory for %lld imaginary parts",
+                           (long long)matrix->nnz);
+    }
     km_parallel_for(matrix->rows, KM_ROW_GRAIN, randomize_rows, &(struct seeding){matrix, seed});
+    return KM_OK;
 }
 
 km_matrix_statistics km_matrix_describe(const km_matrix *matrix)
@@ -107,7 +131,7 @@ km_matrix_statistics km_matrix_describe(const km_matrix *matrix)
 }
 
 struct counting {
-    const double *values;
+    const double *values, *imaginary;
     _Atomic int64_t zeros;
 };
 
@@ -115,14 +139,15 @@ static void count_zeros(void *context, int64_t begin, int64_t end)
 {
     struct counting *counting = context;
     int64_t zeros = 0;
-    for (const double *value = counting->values + begin; begin < end; begin++)
-        zeros += *value++ == 0;
+    const double *values = counting->values, *imaginary = counting->imaginary;
+    for (int64_t k = begin; k < end; k++)
+        zeros += values[k] == 0 && (!imaginary || imaginary[k] == 0);
     counting->zeros += zeros;
 }
 
 int64_t km_matrix_count_zeros(const km_matrix *matrix)
 {
-    struct counting counting = {.values = matrix->values};
+    struct counting counting = {matrix->values, matrix->imaginary};
     km_parallel_for(matrix->nnz, 1 << 18, count_zeros, &counting);
     return counting.zeros;
 }

@@ -15,8 +15,8 @@ typedef struct km_matrix {
     int64_t *row_offsets;
     int32_t *columns; /* strictly increasing within a row */
     double *values;
+    double *imaginary;        /* one for each of `values`, or NULL for a real matrix */
     int64_t duplicates;       /* entries of the file that were summed into another */
-    bool real_part;           /* the file's numbers were complex */
     bool decoded;             /* from text or compressed data, so that the cache would be faster */
     char note[KM_NOTE_BYTES]; /* what the user should know about how the file was taken */
     km_mapping mapping;       /* that the arrays lie in, if they were not allocated */
@@ -37,9 +37,14 @@ km_status km_matrix_reserve(km_matrix *matrix, int64_t nnz, km_error *error);
 /* Fails unless the `count` + 1 offsets rise from 0 to at most `entries`. */
 km_status km_check_rising(const char *name, const int64_t *offsets, int64_t count, int64_t entries,
                           km_error *error);
+/* Makes the values of `parts`, which has the same pattern, the imaginary parts of `matrix`, and
+ * frees the rest. A complex file is assembled once for each part, so that a real one pays nothing
+ * for them. */
+void km_matrix_take_imaginary(km_matrix *matrix, km_matrix *parts);
 void km_matrix_free(km_matrix *matrix);
 
-/* Replaces the values by seeded ones of either sign, with magnitudes in [1, 2). */
-void km_matrix_randomize(km_matrix *matrix, uint64_t seed);
+/* Replaces the values by seeded ones of either sign, with magnitudes in [1, 2). The matrix
+ * becomes complex or real as asked, and its real parts are the same either way. */
+km_status km_matrix_randomize(km_matrix *matrix, uint64_t seed, bool is_complex, km_error *error);
 km_matrix_statistics km_matrix_describe(const km_matrix *matrix);
 int64_t km_matrix_count_zeros(const km_matrix *matrix);

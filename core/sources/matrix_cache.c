@@ -1,6 +1,6 @@
-/* Parsed matrices in the cache. An entry is a header, then the offsets, values and columns. It
- * appears whole or not at all, and is used only if its checksum holds. A small file for each stamp
- * names the entry of an unchanged file, which spares hashing it. */
+/* Parsed matrices in the cache. An entry is a header, then the offsets, values, imaginary parts and
+ * columns. It appears whole or not at all, and is used only if its checksum holds. A small file for
+ * each stamp names the entry of an unchanged file, which spares hashing it. */
 #include "sources/matrix_cache.h"
 
 #include "base/cache.h"
@@ -12,9 +12,9 @@
 #include "sources/matrix_file.h"
 
 /* Raise it when any file would be read differently. */
-#define READER_VERSION "3"
+#define READER_VERSION "4"
 
-enum { HASH_BYTES = 40, ARRAYS = 3 };
+enum { HASH_BYTES = 40, ARRAYS = 4 };
 enum { HASHED_ON_TRUST_BYTES = 1 << 30, START_BYTES = 128 << 20 };
 
 /* In place of an entry's name: the file itself loads as fast. */
@@ -22,7 +22,7 @@ static const char not_cached[] = "(none)";
 
 struct header {
     char key[HASH_BYTES], checksum[HASH_BYTES];
-    int64_t rows, cols, nnz, duplicates, real_part;
+    int64_t rows, cols, nnz, duplicates, is_complex;
     char note[KM_NOTE_BYTES];
 };
 
@@ -31,6 +31,12 @@ struct entry {
     km_mapping arrays[ARRAYS];
 };
 
+static size_t bytes_of(int64_t rows, int64_t nnz, bool is_complex)
+{
+    return sizeof(struct header) + sizeof(int64_t) * (size_t)(rows + 1) +
+           (KM_CSR_ENTRY_BYTES + is_complex * sizeof(double)) * (size_t)nnz;
+}
+
 static struct entry entry_of(km_arena *arena, const km_matrix *matrix, const char *key)
 {
     struct entry entry = {
@@ -38,9 +44,10 @@ static struct entry entry_of(km_arena *arena, const km_matrix *matrix, const cha
          .cols = matrix->cols,
          .nnz = matrix->nnz,
          .duplicates = matrix->duplicates,
-         .real_part = matrix->real_part},
+         .is_complex = matrix->imaginary != NULL},
         {{(char *)matrix->row_offsets, (size_t)(matrix->rows + 1) * sizeof(int64_t)},
          {(char *)matrix->values, (size_t)matrix->nnz * sizeof(double)},
+         {(char *)matrix->imaginary, matrix->imaginary ? (size_t)matrix->nnz * sizeof(double) : 0},
          {(char *)matrix->columns, (size_t)matrix->nnz * sizeof(int32_t)}}};
     (void)snprintf(entry.header.key, HASH_BYTES, "%s", key);
     (void)snprintf(entry.header.note, KM_NOTE_BYTES, "%s", matrix->note);
@@ -64,8 +71,7 @@ static bool has_its_size(km_mapping file)
     const struct header *header = (const struct header *)file.bytes;
     return file.length >= sizeof *header && (uint64_t)header->rows < file.length &&
            (uint64_t)header->nnz < file.length &&
-           file.length ==
-               sizeof *header + 8 * (size_t)(header->rows + 1) + 12 * (size_t)header->nnz;
+           file.length == bytes_of(header->rows, header->nnz, header->is_complex);
 }
 
 static bool load_entry(km_arena *arena, const char *key, km_matrix *matrix)
@@ -79,14 +85,15 @@ static bool load_entry(km_arena *arena, const char *key, km_matrix *matrix)
     const struct header *header = (const struct header *)file.bytes;
     int64_t *offsets = (int64_t *)(header + 1);
     double *values = (double *)(offsets + header->rows + 1);
+    double *imaginary = header->is_complex ? values + header->nnz : NULL;
     *matrix = (km_matrix){header->rows,
                           header->cols,
                           header->nnz,
                           offsets,
-                          (int32_t *)(values + header->nnz),
+                          (int32_t *)((imaginary ? imaginary : values) + header->nnz),
                           values,
+                          imaginary,
                           header->duplicates,
-                          header->real_part != 0,
                           .mapping = file};
     memcpy(matrix->note, header->note, KM_NOTE_BYTES - 1);
     const struct entry expected = entry_of(arena, matrix, key);
@@ -104,16 +111,15 @@ static km_status write_entry(FILE *file, const void *content, km_error *error)
     const struct entry *entry = content;
     (void)fwrite(&entry->header, sizeof entry->header, 1, file);
     for (int i = 0; i < ARRAYS; i++)
-        (void)fwrite(entry->arrays[i].bytes, 1, entry->arrays[i].length, file);
+        if (entry->arrays[i].length)
+            (void)fwrite(entry->arrays[i].bytes, 1, entry->arrays[i].length, file);
     return KM_OK;
 }
 
 static km_status save_entry(km_arena *arena, const char *key, const km_matrix *matrix,
                             km_error *error)
 {
-    KM_TRY(km_cache_reserve(sizeof(struct header) + 12 * (uint64_t)matrix->nnz +
-                                8 * (uint64_t)(matrix->rows + 1),
-                            error));
+    KM_TRY(km_cache_reserve(bytes_of(matrix->rows, matrix->nnz, matrix->imaginary != NULL), error));
     const struct entry entry = entry_of(arena, matrix, key);
     return km_file_replace(entry_path(arena, key), write_entry, &entry, error);
 }

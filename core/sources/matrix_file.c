@@ -62,7 +62,6 @@ static km_status read_format(struct parse *parse, km_reader *reader, km_matrix *
     const km_file_format *format = *parse->format;
     parse->was_guess = format->is_guessed && !km_has_suffix_of(format, reader->inner_name);
     KM_TRY(format->read(reader, matrix, error));
-    matrix->real_part = reader->real_part;
     matrix->decoded = reader->decoded;
     (void)snprintf(matrix->note, sizeof matrix->note, "%s", km_or_empty(reader->note));
     return KM_OK;

@@ -102,8 +102,7 @@ static km_status read_indices(const struct npz *npz, const struct layout *layout
     return KM_OK;
 }
 
-static km_status convert(km_reader *input, const struct npz *npz, km_matrix *matrix,
-                         km_error *error)
+static km_status convert(const struct npz *npz, km_matrix *matrix, km_error *error)
 {
     const struct layout *layout = NULL;
     km_arrays arrays = {0};
@@ -116,8 +115,8 @@ static km_status convert(km_reader *input, const struct npz *npz, km_matrix *mat
     arrays.values = data.array;
     arrays.block_rows = data.dimensions == 3 ? data.shape[1] : 0;
     arrays.block_cols = data.shape[2];
-    input->real_part = data.is_complex;
-    return layout->convert(&arrays, matrix, error);
+    arrays.imaginary = data.is_complex ? data.array.bytes + data.array.width : NULL;
+    return km_from_arrays(layout->convert, &arrays, matrix, error);
 }
 
 static km_status read_matrix(km_reader *input, km_matrix *matrix, km_error *error)
@@ -129,7 +128,7 @@ static km_status read_matrix(km_reader *input, km_matrix *matrix, km_error *erro
         npz.members[i].name = names[i];
     km_status status = km_zip_read(file, npz.members, MEMBERS, error);
     if (status == KM_OK)
-        status = convert(input, &npz, matrix, error);
+        status = convert(&npz, matrix, error);
     input->decoded |= npz.members[DATA].copy != NULL;
     for (int i = 0; i < MEMBERS; i++)
         free(npz.members[i].copy);

@@ -117,7 +117,7 @@ km_status km_rmat_build(const km_pattern *pattern, km_matrix *matrix, km_error *
 {
     km_triplets triplets = {.rows = pattern->rows, .cols = pattern->rows};
     struct graph graph = {.pattern = pattern, .edges.count = pattern->rows * pattern->per_row};
-    KM_TRY(km_triplets_reserve(&triplets, graph.edges.count, &graph.edges.items, error));
+    KM_TRY(km_triplets_reserve(&triplets, graph.edges.count, &graph.edges, error));
     graph.names = KM_NEW(&triplets.arena, int32_t, (size_t)pattern->rows);
     for (int32_t i = 0; i < pattern->rows; i++)
         graph.names[i] = i;

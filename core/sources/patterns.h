@@ -15,6 +15,7 @@ struct km_pattern {
     int64_t side, dof, reach; /* grids: neighbours differ in at most `reach` coordinates */
     int64_t per_row, width;
     int64_t empty_percent, long_rows, long_length;
+    bool is_complex;
 };
 
 int64_t km_grid_row(const km_pattern *pattern, int64_t row, int32_t *columns);

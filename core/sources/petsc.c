@@ -111,12 +111,14 @@ static km_status convert(const struct file *file, const struct object *object, k
                         .values = {"value", lengths + object->integers * width, object->values, 'f',
                                    KM_MIN(file->value_bytes, 8), true, file->value_bytes},
                         .has_lengths = true};
+    if (file->value_bytes == COMPLEX_BYTES)
+        arrays.imaginary = arrays.values.bytes + arrays.values.width;
     if (!object->integers)
-        return km_from_dense(&arrays, matrix, error);
+        return km_from_arrays(km_from_dense, &arrays, matrix, error);
     arrays.major = (km_array){"row length", lengths, object->rows, 'i', width, true};
     arrays.minor =
         (km_array){"column", lengths + object->rows * width, object->values, 'i', width, true};
-    KM_TRY(km_from_compressed_rows(&arrays, matrix, error));
+    KM_TRY(km_from_arrays(km_from_compressed_rows, &arrays, matrix, error));
     if (matrix->nnz + matrix->duplicates == object->values)
         return KM_OK;
     return KM_FAIL(error, KM_BAD_INPUT,
@@ -131,7 +133,6 @@ static km_status read_matrix(km_reader *input, km_matrix *matrix, km_error *erro
     KM_TRY(km_reader_whole(input, &bytes, error));
     struct file file = file_of(bytes);
     KM_TRY(km_at(input->name, find_matrix(&file, 0, &object, error), error));
-    input->real_part = file.value_bytes == COMPLEX_BYTES;
     if (file.value_bytes == 4)
         km_reader_note(input, "by its size, it holds single precision");
     struct file rest = file;

@@ -19,7 +19,6 @@ typedef struct km_reader {
 
     /* What the format finds. */
     km_triplets triplets;
-    bool real_part;
     bool decoded; /* from text or from compressed data, which is slow enough for the cache */
     const char *note;
 

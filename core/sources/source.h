@@ -8,6 +8,13 @@
 
 typedef km_status (*km_prepare_fn)(const km_input *input, km_store *store, km_error *error);
 
+/* What a source is told of one input, and finds out, beyond what a workload's prepare() sees. */
+typedef struct km_source_job {
+    km_arena *arena;
+    km_prepare_fn prepare;      /* the workload's */
+    const char *imaginary_hash; /* set by the source, for a complex file */
+} km_source_job;
+
 typedef struct km_source {
     const char *name;
     /* What it adds to a workload's descriptor. Only the lists and `size_column` are set. */
@@ -17,7 +24,7 @@ typedef struct km_source {
      * file. */
     double (*estimate_bytes)(const km_input *input, uint64_t file_bytes);
     /* Reads or generates the input, and calls the workload's `prepare` with it. */
-    km_status (*prepare)(const km_input *input, km_prepare_fn prepare, km_store *store,
+    km_status (*prepare)(const km_input *input, km_source_job *job, km_store *store,
                          km_error *error);
     /* Suffixes that its files may have, but others too. KM_BAD_INPUT from `check_file` tells. */
     km_strings (*possible_suffixes)(void);

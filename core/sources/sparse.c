@@ -2,7 +2,9 @@
 #include "sources/sparse.h"
 
 #include "base/glob.h"
+#include "base/hash.h"
 #include "base/text.h"
+#include "model/complex.h"
 #include "sources/compression.h"
 #include "sources/generate.h"
 #include "sources/matrix_cache.h"
@@ -16,7 +18,7 @@
         sizeof(km_column), KM_TRAIT, name, help                                                    \
     }
 
-const char km_complex_matrix_warning[] = "the matrix is complex; kmeter takes its real part";
+enum { VALUES_SEED = 0x76 };
 
 static const km_column *const columns[] = {
     TRAIT("rows", "rows of the matrix"),
@@ -40,16 +42,19 @@ static const char *const conformance[] = {
     "dense:n=32",
     "uniform:rows=31,per_row=33",
     "uniform:rows=65,per_row=3",
+    "uniform:rows=67,per_row=5,complex=1",
     "ragged:rows=37,cols=700,per_row=60",
     "ragged:rows=1025,cols=19,per_row=3",
     "uniform:rows=256,per_row=8",
     "band:rows=2049,per_row=1,width=0",
     "ragged:rows=9000,cols=500,per_row=4,empty=97",
+    "ragged:rows=1100,cols=300,per_row=12,empty=10,complex=1",
     "fem:n=5,dof=3",
     "fem:n=4,dof=2",
     "stencil27:n=11",
     "ragged:rows=5,cols=2048,long_rows=2,long=2048",
     "ragged:rows=700,cols=5000,per_row=5,empty=20,long_rows=3,long=4097",
+    "ragged:rows=300,cols=6000,per_row=4,long_rows=2,long=4500,complex=1",
     "ragged:rows=1023,cols=65537,per_row=9,seed=2",
     "ragged:rows=600,cols=300000,per_row=20,empty=5,seed=3",
     "rmat:scale=12,per_row=8",
@@ -122,37 +127,54 @@ km_status km_matrix_load(const km_input *input, km_matrix *matrix, km_error *war
 }
 
 /* The ids of released results rest on this order. */
-static void identify(const km_matrix *matrix, km_store *store)
+static void identify(const km_matrix *matrix, km_source_job *job, km_store *store)
 {
     const int64_t shape[] = {matrix->rows, matrix->cols};
     store->identify(store, shape, sizeof shape);
     store->identify(store, matrix->row_offsets, (uint64_t)(matrix->rows + 1) * sizeof(int64_t));
     store->identify(store, matrix->columns, (uint64_t)matrix->nnz * sizeof(int32_t));
     store->identify(store, matrix->values, (uint64_t)matrix->nnz * sizeof(double));
+    if (matrix->imaginary)
+        job->imaginary_hash = km_hash_blocks(job->arena, (const char *)matrix->imaginary,
+                                             (size_t)matrix->nnz * sizeof(double));
 }
 
-static km_status hand_over(km_input input, km_matrix *matrix, km_prepare_fn prepare,
-                           km_store *store, km_error *error)
+static km_status choose_values(const km_input *input, km_matrix *matrix, km_store *store,
+                               km_error *error)
+{
+    bool any_real = false, any_complex = false;
+    KM_EACH_LISTED(precision, input->precisions) {
+        any_complex |= km_is_complex(*precision);
+        any_real |= !km_is_complex(*precision);
+    }
+    if (matrix->imaginary && any_real)
+        store->warn(store, KM_REAL_PART,
+                    "the matrix is complex; a real precision takes its real part");
+    return km_equal(input->values, "random")
+               ? km_matrix_randomize(matrix, VALUES_SEED, any_complex, error)
+               : KM_OK;
+}
+
+static km_status hand_over(km_input input, km_matrix *matrix, km_source_job *job, km_store *store,
+                           km_error *error)
 {
     const km_matrix_statistics statistics = km_matrix_describe(matrix);
     if (input.path)
-        identify(matrix, store);
+        identify(matrix, job, store);
     store->set_column(store, "rows", (double)matrix->rows);
     store->set_column(store, "cols", (double)matrix->cols);
     store->set_column(store, "nnz", (double)matrix->nnz);
     store->set_column(store, "row_max", (double)statistics.row_max);
     store->set_column(store, "row_cv", statistics.row_cv);
-    if (matrix->real_part)
-        store->warn(store, "real_part", km_complex_matrix_warning);
-    if (km_equal(input.values, "random"))
-        km_matrix_randomize(matrix, 0x76);
+    KM_TRY(choose_values(&input, matrix, store, error));
     const km_sparse_matrix view = {sizeof view,        0,
                                    matrix->rows,       matrix->cols,
                                    matrix->nnz,        matrix->row_offsets,
                                    matrix->columns,    matrix->values,
-                                   statistics.row_max, statistics.empty_rows};
+                                   statistics.row_max, statistics.empty_rows,
+                                   matrix->imaginary};
     input.data = &view;
-    return prepare(&input, store, error);
+    return job->prepare(&input, store, error);
 }
 
 static bool is_own_generator(const char *name)
@@ -163,20 +185,20 @@ static bool is_own_generator(const char *name)
     return false;
 }
 
-static km_status prepare_matrix(const km_input *input, km_prepare_fn prepare, km_store *store,
+static km_status prepare_matrix(const km_input *input, km_source_job *job, km_store *store,
                                 km_error *error)
 {
     km_matrix matrix = {0};
     km_error warning = {0};
     if (!input->path && !is_own_generator(input->generator))
-        return prepare(input, store, error);
+        return job->prepare(input, store, error);
     km_status status = km_matrix_load(input, &matrix, &warning, error);
     if (status == KM_OK && *warning.message)
         store->warn(store, "", warning.message);
     if (status == KM_OK && *matrix.note)
         store->warn(store, "", matrix.note);
     if (status == KM_OK)
-        status = hand_over(*input, &matrix, prepare, store, error);
+        status = hand_over(*input, &matrix, job, store, error);
     km_matrix_free(&matrix);
     return status;
 }

@@ -5,8 +5,6 @@
 #include "sources/source.h"
 
 extern const km_source km_sparse_source;
-/* What to tell the user about a matrix with `real_part`. */
-extern const char km_complex_matrix_warning[];
 
 /* Reads or generates an input. The caller frees `matrix`, also after a failure. */
 km_status km_matrix_load(const km_input *input, km_matrix *matrix, km_error *warning,

@@ -6,14 +6,16 @@
 enum { FREE_DIMENSION = 1 << 24, DIMENSION_PER_ENTRY = 1024 };
 enum { FREE_ENTRIES = 1 << 24, ENTRIES_PER_PLACE = 64 };
 
-km_status km_triplets_reserve(km_triplets *triplets, int64_t count, km_triplet **room,
+km_status km_triplets_reserve(km_triplets *triplets, int64_t count, km_segment *room,
                               km_error *error)
 {
-    KM_TRY(km_memory_check((double)count * sizeof(km_triplet), "the matrix", error));
-    *room = km_alloc_array((uint64_t)count, sizeof(km_triplet));
-    if (!*room)
+    const size_t entry_bytes = sizeof(km_triplet) + triplets->is_complex * sizeof(double);
+    KM_TRY(km_memory_check((double)count * (double)entry_bytes, "the matrix", error));
+    room->items = km_alloc_array((uint64_t)count, entry_bytes);
+    if (!room->items)
         return KM_FAIL(error, KM_OUT_OF_MEMORY, "no memory for %lld entries", (long long)count);
-    KM_APPEND(&triplets->arena, triplets->allocations, *room);
+    room->imaginary = triplets->is_complex ? (double *)(room->items + count) : NULL;
+    KM_APPEND(&triplets->arena, triplets->allocations, room->items);
     return KM_OK;
 }
 
@@ -107,12 +109,23 @@ static km_segment segment_of(const void *source, int64_t index, km_triplet *room
     return ((const km_triplets *)source)->segments.items[index];
 }
 
-km_status km_triplets_assemble(const km_triplets *triplets, km_matrix *matrix, km_error *error)
+km_status km_triplets_assemble(km_triplets *triplets, km_matrix *matrix, km_error *error)
 {
     km_entries entries = {triplets->rows,        triplets->cols,
                           triplets->symmetry,    .segments = (int64_t)triplets->segments.count,
                           .segment = segment_of, .source = triplets};
     KM_EACH(segment, triplets->segments)
         entries.count += segment->count;
-    return km_assemble(&entries, matrix, error);
+    KM_TRY(km_assemble(&entries, matrix, error));
+    if (!triplets->is_complex)
+        return KM_OK;
+    KM_EACH(segment, triplets->segments)
+        for (int64_t i = 0; i < segment->count; i++)
+            segment->items[i].value = segment->imaginary[i];
+    if (triplets->is_hermitian)
+        entries.symmetry = KM_SKEW;
+    km_matrix parts = {0};
+    const km_status status = km_assemble(&entries, &parts, error);
+    km_matrix_take_imaginary(matrix, &parts);
+    return status;
 }

@@ -7,13 +7,15 @@
 typedef struct km_triplets {
     int64_t rows, cols;
     km_symmetry symmetry;
+    bool is_complex;
+    bool is_hermitian; /* a mirror image is the conjugate */
     KM_LIST(km_segment) segments;
     KM_LIST(void *) allocations;
     km_arena arena;
 } km_triplets;
 
-/* Room that lives as long as `triplets`, for segments to point into. */
-km_status km_triplets_reserve(km_triplets *triplets, int64_t count, km_triplet **room,
+/* Room that lives as long as `triplets`, for segments to point into. Leaves its count alone. */
+km_status km_triplets_reserve(km_triplets *triplets, int64_t count, km_segment *room,
                               km_error *error);
 void km_triplets_free(km_triplets *triplets);
 
@@ -32,4 +34,5 @@ static inline uint64_t km_imbalance(int32_t row, int32_t column)
 /* Finds an entry that is stored along with its mirror image, and gives their two positions. */
 bool km_triplets_find_mirror(const km_triplets *triplets, int64_t positions[2], km_triplet *entry);
 
-km_status km_triplets_assemble(const km_triplets *triplets, km_matrix *matrix, km_error *error);
+/* Overwrites the values of complex entries. */
+km_status km_triplets_assemble(km_triplets *triplets, km_matrix *matrix, km_error *error);

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "loader/plugin.h"
+#include "model/complex.h"
 #include "model/row.h"
 #include "workloads/workloads.h"
 
@@ -84,8 +85,9 @@ km_status km_store_prepare(km_arena *arena, const km_workload *workload, const k
                            .file = file,
                            .prepared = prepared};
     const km_source *source = km_source_of(workload);
+    km_source_job job = {arena, workload->prepare};
     const km_status status =
-        km_plugin_status(source ? source->prepare(input, workload->prepare, &store.store, error)
+        km_plugin_status(source ? source->prepare(input, &job, &store.store, error)
                                 : workload->prepare(input, &store.store, error));
     if (status == KM_OK && input->path && !store.hasher)
         identify_file(&store.store, input->path);
@@ -95,6 +97,9 @@ km_status km_store_prepare(km_arena *arena, const km_workload *workload, const k
              "there was no scratch space for it; --resume tries it again");
     if (store.hasher)
         prepared->identity = km_hasher_finish(store.hasher, arena);
+    if (job.imaginary_hash)
+        prepared->identity =
+            km_format(arena, "%s" KM_IMAGINARY_MARK "%s", prepared->identity, job.imaginary_hash);
     return status;
 }
 

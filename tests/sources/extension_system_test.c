@@ -43,7 +43,7 @@ Test(extension, it_gets_every_generator_and_the_conformance_inputs)
     cr_expect(km_matches("*k *1 to 9 *the power*", listed), "%s", listed);
     const char *checked =
         shell_giving(0, "kmeter plugin check '" TEST_PLUGIN("row_powers") "/row_powers.so'").out;
-    cr_expect(km_matches("* 27 * passes*", checked), "%s", checked);
+    cr_expect(km_matches("* 30 * passes*", checked), "%s", checked);
 }
 
 Test(extension, its_parameter_is_an_axis_for_rows_comparisons_and_resuming)

@@ -75,7 +75,7 @@ static void write_ginkgo(FILE *file, const km_matrix *m)
         put(file, m->columns[k], 8);
         put(file, row, 8);
         put_value(file, m->values[k], 4);
-        put_value(file, 9, 4);
+        put_value(file, 9 - m->values[k], 4);
     }
 }
 
@@ -90,7 +90,7 @@ static void write_petsc(FILE *file, const km_matrix *m)
     EACH_ENTRY(m, row, k)
         put(file, m->columns[k], -8);
     for (int64_t k = 0; k < 2 * m->nnz; k++)
-        put_value(file, k % 2 ? 9 : m->values[k / 2], -8);
+        put_value(file, k % 2 ? 9 - m->values[k / 2] : m->values[k / 2], -8);
 }
 
 /* Big-endian. The rows of a symmetric matrix are its columns. */
@@ -160,6 +160,9 @@ static void check_format(void (*write)(FILE *, const km_matrix *))
         for (int64_t k = 0; same && k < graph.nnz; k++)
             same = back.columns[k] == graph.columns[k] &&
                    back.values[k] == (write == write_smtx ? 1 : graph.values[k]);
+        if (write == write_ginkgo || write == write_petsc)
+            for (int64_t k = 0; same && k < graph.nnz; k++)
+                same = back.imaginary && back.imaginary[k] == 9 - graph.values[k];
         cr_expect(same, "seed %d of the format that starts '%.8s'", (int)seed, bytes);
         km_matrix_free(&back);
         if (write != write_edges) /* which has no size to fall short of */

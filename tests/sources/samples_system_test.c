@@ -1,4 +1,5 @@
-/* Binary files that scipy, h5py, Octave and PETSc wrote. All but dense.mat hold the same matrix. */
+/* Binary files that scipy, h5py, Octave and PETSc wrote. All but dense.mat hold the same matrix,
+ * which the complex ones have times 1 + 2i or 1 + i. */
 #include "understood.h"
 
 #include "sources/matlab.h"
@@ -9,6 +10,10 @@ SUITE(samples);
 
 #define SAMPLES SOURCE_DIR "/tests/sources/samples"
 static const char matrix[] = "6x4 1,1=1 1,2=2 2,1=3 2,2=4 5,3=5 5,4=-6 6,3=7 6,4=8";
+static const char complex_matrix[] =
+    "6x4 1,1=1+2i 1,2=2+4i 2,1=3+6i 2,2=4+8i 5,3=5+10i 5,4=-6-12i 6,3=7+14i 6,4=8+16i";
+static const char version_6_matrix[] =
+    "6x4 1,1=1+1i 1,2=2+2i 2,1=3+3i 2,2=4+4i 5,3=5+5i 5,4=-6-6i 6,3=7+7i 6,4=8+8i";
 
 static void need_matlab(void)
 {
@@ -25,21 +30,21 @@ static km_mapping bytes_of(const char *path)
 }
 
 /* A damaged file never gives another matrix: it is refused by its name, or the damage was idle. */
-static void check_samples(const char *pattern, bool has_checksums)
+static void check_samples(const char *pattern, const char *whole, bool has_checksums)
 {
     const km_strings paths = km_glob(&arena, SAMPLES, pattern);
     cr_assert(paths.count);
     KM_EACH(path, paths) {
         const km_mapping file = bytes_of(*path);
-        cr_expect(km_starts_with(understood_as("f", file), matrix), "%s: %s", *path, error.message);
+        cr_expect(km_starts_with(understood_as("f", file), whole), "%s: %s", *path, error.message);
         for (size_t i = 0; i < file.length; i += 13) {
             const char *cut = understood_as("f", (km_mapping){file.bytes, i});
-            cr_expect(km_starts_with(cut, "f:") || km_starts_with(cut, matrix), "%s cut at %zu: %s",
+            cr_expect(km_starts_with(cut, "f:") || km_starts_with(cut, whole), "%s cut at %zu: %s",
                       *path, i, cut);
             ((char *)file.bytes)[i] ^= 4;
             const char *flipped = understood_as("f", file);
             cr_expect(!has_checksums || km_starts_with(flipped, "f:") ||
-                          km_starts_with(flipped, matrix),
+                          km_starts_with(flipped, whole),
                       "%s changed at %zu: %s", *path, i, flipped);
             ((char *)file.bytes)[i] ^= 4;
         }
@@ -48,7 +53,10 @@ static void check_samples(const char *pattern, bool has_checksums)
 
 Test(samples, scipys_layouts_are_read_and_damage_is_refused)
 {
-    check_samples("*.npz", true);
+    static const char *const real[] = {"bsr*.npz", "coords*.npz", "cs*.npz", "dia.npz", NULL};
+    KM_EACH_LISTED(pattern, real)
+        check_samples(*pattern, matrix, true);
+    check_samples("coo_complex.npz", complex_matrix, true);
 }
 
 /* NumPy puts a member's checksum before it, and kmeter after it. */
@@ -68,8 +76,10 @@ Test(samples, a_changed_value_in_an_uncompressed_npz_is_refused)
 Test(samples, so_are_matlabs_versions)
 {
     need_matlab();
-    check_samples("[ot]*.mat", true);
-    check_samples("scipy*.mat", false);
+    check_samples("[ot]*.mat", matrix, true);
+    check_samples("scipy*.mat", version_6_matrix, false);
+    shell_giving(0, "xz -dc '" SAMPLES "/complex_v73.mat.xz' >c.mat");
+    cr_expect_str_eq(understood_as("f", bytes_of("c.mat")), complex_matrix);
     shell_giving(0, "xz -dc '" SAMPLES "'/h5py*.xz >m.mat && head -c 3000 m.mat >cut.mat");
     cr_expect_str_eq(understood_as("f", bytes_of("m.mat")), matrix);
     expect_in(shell_giving(0, "kmeter convert m.mat -").out, "\n5 4 -6\n");

@@ -22,6 +22,9 @@ typedef struct km_sparse_matrix {
     const double *values;       /* zeros may be stored */
     int64_t row_max;            /* entries of the longest row */
     int64_t empty_rows;
+    /* One for each of `values`, which are then the real parts. NULL for a real matrix. A real
+     * precision takes `values` alone. */
+    const double *imaginary;
 } km_sparse_matrix;
 
 /* NULL if the input comes from a generator of the workload's own, or kmeter is older than 1.2. */
