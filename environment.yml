@@ -18,6 +18,7 @@ dependencies:
   - libdeflate
   - libmatio
   - hdf5
+  - metis
   - libcurl
   - libhwloc
   - fftw

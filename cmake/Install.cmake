@@ -46,6 +46,6 @@ set(CPACK_PACKAGE_DESCRIPTION "A benchmarking framework with plugins for CUDA, O
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox, libcurl4, libmatio11")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox, libcurl4, libmatio11, libmetis5")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, gcc, pocl-opencl-icd")
 include(CPack)

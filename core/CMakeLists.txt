@@ -47,12 +47,12 @@ set_source_files_properties(meters/nvtx.c meters/cupti.c ${cupti_sources} PROPER
 include(CheckIncludeFile)
 # A library that `source` loads on first use, by the name of the version whose header it has seen.
 # Where HDF5 is also installed for MPI, Debian's plain name means that one.
-function(load_on_use source name header purpose)
+function(load_on_use source name header wanted purpose)
     pkg_search_module(${name} QUIET ${name}-serial ${name})
     find_path(${name}_folder ${header} HINTS ${${name}_INCLUDE_DIRS})
     find_library(${name}_library ${name} HINTS ${${name}_LIBRARY_DIRS})
-    if(NOT (KMETER_MATLAB AND ${name}_folder AND ${name}_library))
-        message(STATUS "kmeter: reading ${purpose} is off: it needs lib${name}-dev")
+    if(NOT (wanted AND ${name}_folder AND ${name}_library))
+        message(STATUS "kmeter: ${purpose} is off: it needs lib${name}-dev")
         return()
     endif()
     set(CMAKE_REQUIRED_INCLUDES ${${name}_folder} ${${name}_INCLUDE_DIRS})
@@ -62,7 +62,7 @@ function(load_on_use source name header purpose)
     endif()
     check_include_file(${header} ${name}_compiles)
     if(NOT ${name}_compiles)
-        message(STATUS "kmeter: reading ${purpose} is off: ${${name}_folder}/${header} does not compile. "
+        message(STATUS "kmeter: ${purpose} is off: ${${name}_folder}/${header} does not compile. "
                        "If it is for MPI, install the serial one, or set CC=mpicc")
         return()
     endif()
@@ -72,8 +72,9 @@ function(load_on_use source name header purpose)
     set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${options}"
                                 COMPILE_DEFINITIONS "KM_LIBRARY=\"${soname}\"")
 endfunction()
-load_on_use(sources/matlab_matio.c matio matio.h "MATLAB's files")
-load_on_use(sources/matlab_hdf5.c hdf5 hdf5.h "MATLAB's version 7.3")
+load_on_use(sources/matlab_matio.c matio matio.h ${KMETER_MATLAB} "reading MATLAB's files")
+load_on_use(sources/matlab_hdf5.c hdf5 hdf5.h ${KMETER_MATLAB} "reading MATLAB's version 7.3")
+load_on_use(sources/order_dissection.c metis metis.h ${KMETER_METIS} "nested dissection")
 
 add_executable(kmeter ${cli_sources})
 target_link_libraries(kmeter PRIVATE kmeter_core)

@@ -6,7 +6,7 @@ build_packages=(gcc g++ make ninja-build cmake pkg-config libyaml-dev libjansson
     libfast-float-dev libarchive-dev zlib1g-dev libbz2-dev liblzma-dev libzstd-dev liblz4-dev
     nettle-dev libacl1-dev libdeflate-dev libmatio-dev libhdf5-dev libcurl4-openssl-dev
     libhwloc-dev ocl-icd-opencl-dev pocl-opencl-icd libegl-dev libopengl-dev libgl-dev libegl-mesa0
-    libgl1-mesa-dri gnuplot-nox)
+    libgl1-mesa-dri libmetis-dev gnuplot-nox)
 
 # The names in Fedora and its kin, where they are not Debian's. An empty one is not needed there.
 declare -A rpm_names=([g++]=gcc-c++ [pkg-config]=pkgconf-pkg-config [libyaml-dev]=libyaml-devel
@@ -20,7 +20,7 @@ declare -A rpm_names=([g++]=gcc-c++ [pkg-config]=pkgconf-pkg-config [libyaml-dev
     [librsb-dev]=librsb-devel [libfftw3-dev]=fftw-devel [libviennacl-dev]='' [procps]=procps-ng
     [libeigen3-dev]=eigen3-devel [libgraphblas-dev]=suitesparse-devel [libpetsc-real-dev]=petsc-devel
     [libtrilinos-kokkos-dev]='' [libtrilinos-kokkos-kernels-dev]=''
-    [xz-utils]=xz [python3-venv]=python3 [dpkg-dev]='')
+    [libmetis-dev]=metis-devel [xz-utils]=xz [python3-venv]=python3 [dpkg-dev]='')
 
 has() { command -v "$1" >/dev/null; }
 

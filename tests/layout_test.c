@@ -134,6 +134,7 @@ Test(layout, only_os_includes_the_systems_headers_and_each_library_has_its_place
                                              {"libdeflate.h", "report/row_data.c"},
                                              {"matio.h", "sources/matlab_matio.c"},
                                              {"hdf5.h", "sources/matlab_hdf5.c"},
+                                             {"metis.h", "sources/order_dissection.c"},
                                              {"cuda.h", "meters/cupti*"},
                                              {"cupti_*.h", "meters/cupti*"},
                                              {"nvtx3/*", "meters/nvtx.c"},

@@ -40,11 +40,14 @@ km_status km_find_claims(km_claims *claims, const km_run *run, km_error *error)
 {
     claims->by_kernel = (km_comparison){claims->threshold, .by = "kernel"};
     claims->by_environment = (km_comparison){claims->threshold, .by = "environment"};
+    claims->by_reorder = (km_comparison){claims->threshold, .by = "reorder"};
     const km_status status = km_pair_levels(&claims->by_kernel, run, claims->baseline, error);
     if (status == KM_OK)
         add_claims(claims, &claims->by_kernel);
     if (km_pair_levels(&claims->by_environment, run, NULL, &KM_NO_ERROR) == KM_OK)
         add_claims(claims, &claims->by_environment);
+    if (km_pair_levels(&claims->by_reorder, run, NULL, &KM_NO_ERROR) == KM_OK)
+        add_claims(claims, &claims->by_reorder);
     return claims->baseline ? km_at("--baseline", status, error) : KM_OK;
 }
 
@@ -52,6 +55,7 @@ void km_claims_free(km_claims *claims)
 {
     km_arena_free(&claims->by_kernel.arena);
     km_arena_free(&claims->by_environment.arena);
+    km_arena_free(&claims->by_reorder.arena);
 }
 
 /* A run of single rounds has no verdicts, so its figures are taken at their word. */

@@ -14,7 +14,7 @@ typedef struct km_claim {
 typedef struct km_claims {
     const char *baseline; /* a glob of kernels, or NULL for the first */
     double threshold;
-    km_comparison by_kernel, by_environment;
+    km_comparison by_kernel, by_environment, by_reorder;
     KM_LIST(km_claim) list;
 } km_claims;
 

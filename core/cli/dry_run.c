@@ -24,13 +24,14 @@ void km_print_plan(km_campaign *campaign)
     km_arena *arena = &campaign->arena;
     km_table table = {.arena = arena};
     size_t skipped = 0;
-    KM_TABLE_ROW(&table, "input", "values", "parameters", "kernel", "options", "precision", "cache",
-                 "dispatch", "device", "environment", "cannot run");
+    KM_TABLE_ROW(&table, "input", "values", "reorder", "parameters", "kernel", "options",
+                 "precision", "cache", "dispatch", "device", "environment", "cannot run");
     KM_EACH(input, campaign->plan.inputs)
         KM_EACH(listed, input->targets) {
             const km_target *target = *listed;
             skipped += target->status != KM_OK;
-            KM_TABLE_ROW(&table, input->at.input, input->at.values, input->at.parameters,
+            KM_TABLE_ROW(&table, input->at.input, input->at.values,
+                         km_is_reordered(&input->at) ? input->at.reorder : "", input->at.parameters,
                          km_format(arena, "%s/%s", target->at.plugin, target->at.kernel),
                          target->at.options, target->at.precision, target->at.cache,
                          km_equal(target->at.dispatch, "graph") ? target->at.dispatch : "",

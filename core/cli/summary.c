@@ -52,6 +52,9 @@ static void print_heading(km_run *run, const km_row *row)
     }
     if (*row->values)
         KM_APPEND(arena, parts, km_format(arena, "%s values", row->values));
+    if (isfinite(row->reorder_ms))
+        KM_APPEND(arena, parts,
+                  km_format(arena, "reordered in %s", km_time_text(arena, 1e-3 * row->reorder_ms)));
     printf("%s%s%s\n", km_printable(arena, row->input), parts.count ? ": " : "",
            km_printable(arena, km_join(arena, parts, ", ")));
 }
@@ -117,16 +120,17 @@ static void print_table(km_run *run, const km_row **rows, size_t count)
     putchar('\n');
 }
 
-/* What `kmeter compare --by environment` answers, or else `--by kernel`. */
-static void print_answer(const km_run *run)
+/* What `kmeter compare --by` answers. False if no two cases differ in that alone. */
+static bool print_answer(const km_run *run, const char *by)
 {
-    const bool gate = run->record.environments.count > 1;
-    km_comparison comparison = {km_threshold_of(run), .by = gate ? "environment" : "kernel"};
-    if (km_pair_levels(&comparison, run, NULL, &(km_error){0}) == KM_OK) {
+    km_comparison comparison = {km_threshold_of(run), .by = by};
+    const bool paired = km_pair_levels(&comparison, run, NULL, &(km_error){0}) == KM_OK;
+    if (paired) {
         km_comparison_judge(&comparison);
         km_write_answer(&comparison, stdout, km_use_colour(stdout));
     }
     km_arena_free(&comparison.arena);
+    return paired;
 }
 
 void km_print_summary(km_run *run)
@@ -149,6 +153,7 @@ void km_print_summary(km_run *run)
     if (tables > MOST_TABLES)
         printf("results.csv has the other %zu inputs.\n\n", tables - MOST_TABLES);
     km_failures_print(&run->arena, &failures);
-    if (count)
-        print_answer(run);
+    const bool gate = run->record.environments.count > 1;
+    if (count && !print_answer(run, gate ? "environment" : "kernel") && !gate)
+        (void)print_answer(run, "reorder");
 }

@@ -16,8 +16,8 @@ static bool is_shown(const km_comparison *comparison, const km_document *documen
 
 const char *km_level_cell(const km_comparison *comparison, size_t level)
 {
-    static const char *const in_label[] = {"kernel",  "plugin",     "precision",
-                                           "options", "parameters", NULL};
+    static const char *const in_label[] = {"kernel",     "plugin",  "precision", "options",
+                                           "parameters", "reorder", NULL};
     const bool needed = km_is_gate(comparison)
                             ? comparison->levels.count > 1
                             : !km_contains(km_strings_of(in_label), comparison->by);

@@ -46,7 +46,7 @@ static void set_subject(km_arena *arena, km_node *record, const km_finding *find
     else
         set_number(arena, record, "inputs", (double)finding->inputs);
     KM_EACH(axis, km_row_columns)
-        if (axis->axes && (track->kernel || !(axis->axes & (KM_INPUT_AXES | KM_VARIANT_AXES))))
+        if (axis->axes && (track->kernel || (axis->axes & ~(KM_INPUT_AXES | KM_VARIANT_AXES))))
             km_node_set_text(arena, record, axis->name, km_axis_get(&row->at, axis));
 }
 

@@ -73,6 +73,10 @@ static const km_row_column columns[] = {
     COLUMN(cpu_time_us, .added = true, .counter_noise = 0.1),
     COLUMN(page_faults, .added = true, .counter_noise = 0.5),
     COLUMN(machine_id, .added = true),
+    /* It counts as part of what is computed too, so that no mean runs over several orders. */
+    COLUMN(reorder, KM_VARIANT_AXES | KM_WORKLOAD_AXES, .added = true, .key = "reorder",
+           .choices = (const char *const[]){"none", NULL}, .source_choices = true),
+    COLUMN(reorder_ms, .added = true),
 };
 
 const struct km_row_columns km_row_columns = {columns, KM_COUNT(columns)};
@@ -130,6 +134,11 @@ static bool is_at_default(const km_coordinates *at, const km_row_column *axis)
     return km_equal(km_axis_get(at, axis), km_axis_default(axis));
 }
 
+bool km_is_reordered(const km_coordinates *at)
+{
+    return at->reorder && !is_at_default(at, km_row_column_named("reorder"));
+}
+
 const char *km_added_axes_key(km_arena *arena, const km_coordinates *at, km_axes axes)
 {
     const char *key = "";
@@ -153,6 +162,8 @@ const char *km_setting_label(km_arena *arena, const km_coordinates *at)
             KM_APPEND(arena, words, km_axis_get(at, axis));
     if (*at->parameters)
         KM_APPEND(arena, words, at->parameters);
+    if (km_is_reordered(at))
+        KM_APPEND(arena, words, km_format(arena, "reorder=%s", at->reorder));
     return km_join(arena, words, " ");
 }
 

@@ -9,8 +9,8 @@
 #include <stdbool.h>
 
 #define KM_AXIS_MEMBERS                                                                            \
-    const char *workload, *parameters, *input, *values, *plugin, *kernel, *options, *precision,    \
-        *cache, *dispatch, *environment, *host, *device, *device_id
+    const char *workload, *parameters, *input, *values, *reorder, *plugin, *kernel, *options,      \
+        *precision, *cache, *dispatch, *environment, *host, *device, *device_id
 
 /* A value on each axis. */
 typedef struct km_coordinates {
@@ -30,7 +30,7 @@ typedef struct km_row {
     const char *reason;
     double time_us, time_lo_us, time_hi_us, wall_us, rounds, samples;
     const char *flags;
-    double setup_ms, upload_ms, convert_ms, tune_ms, memory_bytes;
+    double setup_ms, upload_ms, convert_ms, tune_ms, reorder_ms, memory_bytes;
     const char *detail;
     double error_ratio, gflops, gbytes_s, roofline, cache_roofline, energy_j;
     double dram_read_bytes, dram_write_bytes, l2_bytes, l2_hit_rate, occupancy, registers,
@@ -66,6 +66,7 @@ typedef struct km_row_column {
     /* Came after release 1.0.0. It is written after that release's columns, and an axis enters a
      * case's id only where it is not at its default. */
     bool added;
+    bool source_choices; /* `choices` has only the default, and the workload's source the others */
     /* For an axis whose values a config lists by name: the key, and the choices or else where
      * km_workload has them. The first choice is the default. */
     const char *key;
@@ -91,13 +92,14 @@ void km_axes_copy(km_coordinates *to, const km_coordinates *from, km_axes axes);
 bool km_axes_equal(const km_coordinates *a, const km_coordinates *b, km_axes axes);
 /* A text that two cases share if they agree on those axes. */
 const char *km_axes_key(km_arena *arena, const km_coordinates *at, km_axes axes);
+bool km_is_reordered(const km_coordinates *at);
 /* What those of the axes that were added after 1.0.0 add to a case's id: "" at their defaults. */
 const char *km_added_axes_key(km_arena *arena, const km_coordinates *at, km_axes axes);
 
 /* "plugin/kernel", followed by the options if there are any. */
 const char *km_kernel_label(km_arena *arena, const km_coordinates *at);
-/* The precision, then the other settings that are not the default, and the parameters: "f64 cold".
- */
+/* The precision, then the other settings that are not the default, the parameters and any
+ * reordering: "f64 cold k=8 reorder=rcm". */
 const char *km_setting_label(km_arena *arena, const km_coordinates *at);
 /* True if the pattern names the kernel, or matches its label with the options. */
 bool km_names_labelled_kernel(km_arena *arena, const char *pattern, const km_coordinates *at);

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/index.h"
 #include "base/text.h"
 #include "meters/meters.h"
 #include "workloads/workloads.h"
@@ -55,9 +56,18 @@ static double round_s(double bytes, bool on_cpu, double warm_up_s, double sampli
            fmax(warm_up_s + sampling_s, least_iterations * bytes / (on_cpu ? cpu_rate : gpu_rate));
 }
 
-double km_input_cost(double bytes, double cases)
+static double preparing_s(const km_planned_input *input, double bytes)
 {
-    return bytes / preparing_rate + cases * KM_LEAST_AUTO_ROUNDS * round_s(bytes, true, 0, 0.05);
+    const km_source *source = km_source_of(input->workload);
+    const km_reordering *reordering =
+        source ? km_reordering_named(source->reorderings, input->at.reorder) : NULL;
+    return bytes / preparing_rate + (reordering ? bytes / reordering->bytes_per_s : 0);
+}
+
+double km_input_cost(const km_planned_input *input, double bytes)
+{
+    return preparing_s(input, bytes) +
+           input->cases_asked * KM_LEAST_AUTO_ROUNDS * round_s(bytes, true, 0, 0.05);
 }
 
 static double meters_s(km_sampling_limits sampling)
@@ -90,6 +100,7 @@ km_forecast km_forecast_plan(km_arena *arena, km_plan *plan)
 {
     const double *sizes = km_estimate_input_bytes(arena, plan, false);
     km_forecast forecast = {0};
+    km_index cached = {0};
     KM_EACH(input, plan->inputs) {
         const double bytes = sizes[input - plan->inputs.items];
         const km_known_plugin *last = NULL;
@@ -99,11 +110,12 @@ km_forecast km_forecast_plan(km_arena *arena, km_plan *plan)
                 last = (*target)->plugin;
             }
         for (int end = 0; end < 2; end++) {
-            forecast.seconds[end] += cpu_start_s + bytes / preparing_rate;
+            forecast.seconds[end] += cpu_start_s + preparing_s(input, bytes);
             forecast.result_bytes[end] += row_bytes * (double)input->targets.count;
         }
-        forecast.cache_bytes += (*input->path ? bytes : 0) +
-                                (input->member && !km_exists(input->path) ? bytes / packing : 0);
+        if (*input->path && km_index_add(arena, &cached, input->path))
+            forecast.cache_bytes +=
+                bytes + (input->member && !km_exists(input->path) ? bytes / packing : 0);
         forecast.scratch_bytes += 2 * bytes;
         forecast.largest_bytes = fmax(forecast.largest_bytes, 2 * bytes);
     }

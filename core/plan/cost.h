@@ -10,7 +10,7 @@
  * `may_download`. */
 double *km_estimate_input_bytes(km_arena *arena, km_plan *plan, bool may_download);
 /* In seconds on a nominal machine. */
-double km_input_cost(double bytes, double cases);
+double km_input_cost(const km_planned_input *input, double bytes);
 
 /* Each pair is for a quiet machine, and for one on which every case needs all its rounds and time.
  */

@@ -9,6 +9,7 @@
 #include "plan/programs.h"
 #include "plan/resolved.h"
 #include "plan/sampling.h"
+#include "plan/source_axes.h"
 #include "plan/targets.h"
 #include "plan/variants.h"
 #include "workloads/workloads.h"
@@ -160,6 +161,7 @@ static km_status plan_experiment(km_planning *planning, km_index *listed, km_err
     KM_TRY(km_plan_program_parameters(planning, error));
     const km_input_search search = {planning->arena, planning->workload, &planning->plan->notices,
                                     &plan->config->recorded_inputs};
+    km_add_source_choices(planning);
     KM_TRY(km_plan_axes(planning, error));
     KM_TRY(list_preparations(planning, &preparations, error));
     KM_TRY(km_plan_targets(planning, error));

@@ -44,7 +44,7 @@ static unit_list list_units(km_arena *arena, km_plan *plan, size_t *unit_of)
         if ((unit_of[i] = km_index_number(arena, &numbers, key)) >= units.count)
             KM_APPEND(arena, units,
                       {key, 0, units.count, {input->workload->name, input->at.input}});
-        units.items[unit_of[i]].cost += km_input_cost(sizes[i], input->cases_asked);
+        units.items[unit_of[i]].cost += km_input_cost(input, sizes[i]);
     }
 
     return units;

@@ -19,7 +19,7 @@ static const km_schema prepare_schema =
     KM_SCHEMA(km_prepare_request, KM_FIELD_AS(km_prepare_request, path, KM_PATH_FIELD),
               KM_FIELD(km_prepare_request, generator), KM_FIELD(km_prepare_request, keys),
               KM_FIELD(km_prepare_request, parameters), KM_FIELD(km_prepare_request, values),
-              KM_FIELD(km_prepare_request, precisions));
+              KM_FIELD(km_prepare_request, precisions), KM_FIELD(km_prepare_request, reorder));
 
 static const km_schema argument_schema =
     KM_SCHEMA(km_argument, KM_FIELD_AS(km_argument, text, KM_PATH_FIELD));

@@ -26,6 +26,7 @@ typedef struct km_prepare_request {
     km_dictionary keys, parameters;
     const char *values;
     km_strings precisions;
+    const char *reorder;
 } km_prepare_request;
 
 /* Where one of its arrays lies in the store. */

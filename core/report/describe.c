@@ -56,14 +56,15 @@ static void choose_speed(km_section *section, km_cells cells)
     section->speed_label = speeds[choice][1];
 }
 
-/* What else sets a section apart: ", random values, k=8". */
+/* What else sets a section apart: ", random values, k=8, rcm order". */
 static const char *other_axes_text(km_arena *arena, const km_row *row)
 {
     const char *text = *row->values ? km_format(arena, ", %s values", row->values) : "";
     KM_EACH(axis, km_row_columns)
         if (axis->axes && axis->added &&
             !km_equal(km_axis_get(&row->at, axis), km_axis_default(axis)))
-            text = km_format(arena, "%s, %s", text, km_axis_get(&row->at, axis));
+            text = km_format(arena, "%s, %s%s", text, km_axis_get(&row->at, axis),
+                             axis->source_choices ? " order" : "");
     return text;
 }
 

@@ -61,9 +61,9 @@ static column_list choose_columns(km_model *model, km_cells cells)
                                          "precision", "cache",       "dispatch", "values", "device",
                                          "host",      "status",      NULL},
                              *const always[] = {"input", "kernel", "status", NULL},
-                             *const figures[] = {"time_us",  "±%",       "gflops",
-                                                 "gbytes_s", "roofline", "cache_roofline",
-                                                 "energy_j", "setup_ms", NULL};
+                             *const figures[] = {
+                                 "time_us",        "±%",       "gflops",   "gbytes_s",   "roofline",
+                                 "cache_roofline", "energy_j", "setup_ms", "reorder_ms", NULL};
     column_list columns = {0};
     KM_EACH_LISTED(name, places)
         consider(&model->arena, &columns, cells, (struct column){*name, false},

@@ -32,9 +32,12 @@ static km_status ask_worker(const km_runner *runner, km_arena *arena, km_open_in
 {
     const km_planned_input *planned = input->planned;
     const size_t environment = planned->targets.items[0]->environment;
-    km_prepare_request wanted = {
-        planned->path, planned->generator, km_settings_to_texts(arena, planned->keys),
-        km_settings_to_texts(arena, planned->parameters), planned->at.values};
+    km_prepare_request wanted = {planned->path,
+                                 planned->generator,
+                                 km_settings_to_texts(arena, planned->keys),
+                                 km_settings_to_texts(arena, planned->parameters),
+                                 planned->at.values,
+                                 .reorder = planned->at.reorder};
     km_request request = km_input_request(runner->plan, KM_PREPARE_JOB, planned, environment);
     double timeout_s = 60;
     request.prepare = &wanted;

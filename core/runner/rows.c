@@ -69,6 +69,7 @@ static void fill_figures(km_arena *arena, const km_case_state *state, km_row *ro
     row->rounds = (double)state->times_us.count;
     row->samples = state->samples;
     fill_setup(state, row);
+    row->reorder_ms = km_reading_of(state->input->prepared.columns, "reorder_ms");
     row->memory_bytes = state->memory_bytes;
     row->gflops = state->flops / row->time_us / 1e3;
     row->gbytes_s = state->bytes / row->time_us / 1e3;

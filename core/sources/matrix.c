@@ -151,3 +151,8 @@ int64_t km_matrix_count_zeros(const km_matrix *matrix)
     km_parallel_for(matrix->nnz, 1 << 18, count_zeros, &counting);
     return counting.zeros;
 }
+
+int km_compare_indices(const void *a, const void *b)
+{
+    return KM_COMPARE(*(const int32_t *)a, *(const int32_t *)b);
+}

@@ -48,3 +48,5 @@ void km_matrix_free(km_matrix *matrix);
 km_status km_matrix_randomize(km_matrix *matrix, uint64_t seed, bool is_complex, km_error *error);
 km_matrix_statistics km_matrix_describe(const km_matrix *matrix);
 int64_t km_matrix_count_zeros(const km_matrix *matrix);
+/* Of two int32_t, for km_sort(). */
+int km_compare_indices(const void *a, const void *b);

@@ -24,11 +24,6 @@ int64_t km_grid_row(const km_pattern *pattern, int64_t row, int32_t *columns)
     return length;
 }
 
-static int compare_columns(const void *a, const void *b)
-{
-    return KM_COMPARE(*(const int32_t *)a, *(const int32_t *)b);
-}
-
 /* Up to `wanted` distinct columns of [first, last): sorted draws, each moved up by its rank. */
 static int64_t draw_columns(km_random *random, int64_t first, int64_t last, int64_t wanted,
                             int32_t *columns)
@@ -38,7 +33,7 @@ static int64_t draw_columns(km_random *random, int64_t first, int64_t last, int6
         return length;
     for (int64_t i = 0; i < length; i++)
         columns[i] = (int32_t)km_random_below(random, (uint64_t)(last - first - length + 1));
-    km_sort(columns, (size_t)length, sizeof *columns, compare_columns);
+    km_sort(columns, (size_t)length, sizeof *columns, km_compare_indices);
     for (int64_t i = 0; i < length; i++)
         columns[i] += (int32_t)(first + i);
     return length;

@@ -3,6 +3,7 @@
 
 #include "base/stream.h"
 #include "sources/collection.h"
+#include "sources/reorder.h"
 
 #include <kmeter/workload.h>
 
@@ -11,8 +12,9 @@ typedef km_status (*km_prepare_fn)(const km_input *input, km_store *store, km_er
 /* What a source is told of one input, and finds out, beyond what a workload's prepare() sees. */
 typedef struct km_source_job {
     km_arena *arena;
-    km_prepare_fn prepare;      /* the workload's */
-    const char *imaginary_hash; /* set by the source, for a complex file */
+    km_prepare_fn prepare;           /* the workload's */
+    const km_reordering *reordering; /* or NULL */
+    const char *imaginary_hash;      /* set by the source, for a complex file */
 } km_source_job;
 
 typedef struct km_source {
@@ -29,5 +31,6 @@ typedef struct km_source {
     /* Suffixes that its files may have, but others too. KM_BAD_INPUT from `check_file` tells. */
     km_strings (*possible_suffixes)(void);
     km_status (*check_file)(const char *path, km_error *error);
-    km_start_check_fn check_start; /* of a stream */
+    km_start_check_fn check_start;           /* of a stream */
+    const km_reordering *const *reorderings; /* ends in NULL; or NULL */
 } km_source;

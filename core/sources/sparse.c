@@ -167,6 +167,11 @@ static km_status hand_over(km_input input, km_matrix *matrix, km_source_job *job
     store->set_column(store, "row_max", (double)statistics.row_max);
     store->set_column(store, "row_cv", statistics.row_cv);
     KM_TRY(choose_values(&input, matrix, store, error));
+    if (job->reordering) {
+        double time_ms = 0;
+        KM_TRY(km_reorder(job->reordering, matrix, &time_ms, error));
+        store->set_column(store, "reorder_ms", time_ms);
+    }
     const km_sparse_matrix view = {sizeof view,        0,
                                    matrix->rows,       matrix->cols,
                                    matrix->nnz,        matrix->row_offsets,
@@ -190,7 +195,12 @@ static km_status prepare_matrix(const km_input *input, km_source_job *job, km_st
 {
     km_matrix matrix = {0};
     km_error warning = {0};
-    if (!input->path && !is_own_generator(input->generator))
+    const bool has_matrix = input->path || is_own_generator(input->generator);
+    if (!has_matrix && job->reordering)
+        return KM_FAIL(error, KM_UNSUPPORTED,
+                       "%s is the workload's own generator, so kmeter has no matrix to reorder",
+                       input->generator);
+    if (!has_matrix)
         return job->prepare(input, store, error);
     km_status status = km_matrix_load(input, &matrix, &warning, error);
     if (status == KM_OK && *warning.message)
@@ -205,4 +215,5 @@ static km_status prepare_matrix(const km_input *input, km_source_job *job, km_st
 
 const km_source km_sparse_source = {
     KM_SPARSE,      describe,          &km_suitesparse,      estimate_bytes,
-    prepare_matrix, possible_suffixes, km_matrix_check_file, km_matrix_check_start};
+    prepare_matrix, possible_suffixes, km_matrix_check_file, km_matrix_check_start,
+    km_reorderings};

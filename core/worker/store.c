@@ -78,14 +78,16 @@ static void identify_file(km_store *store, const char *path)
 }
 
 km_status km_store_prepare(km_arena *arena, const km_workload *workload, const km_input *input,
-                           km_handle file, km_prepared_input *prepared, km_error *error)
+                           const char *reorder, km_handle file, km_prepared_input *prepared,
+                           km_error *error)
 {
     km_file_store store = {{sizeof(km_store), 0, find, create, identify, set_column, warn},
                            .arena = arena,
                            .file = file,
                            .prepared = prepared};
     const km_source *source = km_source_of(workload);
-    km_source_job job = {arena, workload->prepare};
+    km_source_job job = {arena, workload->prepare,
+                         source ? km_reordering_named(source->reorderings, reorder) : NULL};
     const km_status status =
         km_plugin_status(source ? source->prepare(input, &job, &store.store, error)
                                 : workload->prepare(input, &store.store, error));

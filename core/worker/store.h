@@ -26,7 +26,8 @@ typedef struct km_file_store {
 
 /* Runs a workload's prepare(), and describes what it stored in `prepared`, which starts zeroed. */
 km_status km_store_prepare(km_arena *arena, const km_workload *workload, const km_input *input,
-                           km_handle file, km_prepared_input *prepared, km_error *error);
+                           const char *reorder, km_handle file, km_prepared_input *prepared,
+                           km_error *error);
 /* Maps those arrays for the rest of the process. */
 km_status km_store_open(km_file_store *store, km_arena *arena, km_handle file,
                         km_stored_arrays arrays, km_error *error);

@@ -91,7 +91,8 @@ static km_status prepare(struct worker *worker, const km_request *request, km_re
         }
     km_prepared_input *prepared = KM_NEW(arena, km_prepared_input, 1);
     reply->prepared = prepared;
-    return km_store_prepare(arena, workload, &input, worker->store_file, prepared, error);
+    return km_store_prepare(arena, workload, &input, wanted->reorder, worker->store_file, prepared,
+                            error);
 }
 
 /* Finds the trial's workload and kernel, and starts its device. */

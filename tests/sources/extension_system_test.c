@@ -65,6 +65,25 @@ Test(extension, its_parameter_is_an_axis_for_rows_comparisons_and_resuming)
     shell_giving(0, "kmeter report r && grep -q 'stored values, k=2' r/report.html");
 }
 
+Test(extension, it_gets_reorderings_as_an_axis_that_keeps_the_ids_without_one)
+{
+    write_matrix("m.mtx", 2);
+    shell_giving(0, "sleep 0.1; " RUN "m.mtx ragged:rows=9,cols=30 -o r");
+    expect_in(shell_giving(0, KMETER "run -o r --resume --set reorder=none,rcm").err,
+              "2 cases kept from r, 2 to measure");
+    const km_run *run = read_run("r");
+    cr_assert_eq(run->rows.count, 4);
+    KM_EACH(row, run->rows)
+        cr_expect(row->status == KM_OK && (row->reorder_ms > 0) == km_equal(row->reorder, "rcm"));
+    expect_in(shell_giving(0, "kmeter compare r --by reorder").out, "Against none: of 2 cases");
+    expect_in(shell_giving(2, RUN "m.mtx --set reorder=rmc").err, "did you mean 'rcm'");
+    expect_in(shell_giving(0,
+                           "kmeter run --dry-run --set workload=stream stream:op=dot,elements=8 -k "
+                           "cpu_openmp/stream --set reorder=rcm,degree")
+                  .out,
+              "1 case on 1 input");
+}
+
 Test(extension, a_second_warning_does_not_replace_the_first)
 {
     write_matrix("m.mtx", 2);
