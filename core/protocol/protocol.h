@@ -38,8 +38,8 @@ typedef struct km_stored_array {
 typedef KM_LIST(km_stored_array) km_stored_arrays;
 
 typedef struct km_warning {
-    const char *flag; /* for each row of the input, or "" */
-    const char *sentence;
+    const char *flag;     /* for each row of the input, or "" */
+    const char *sentence; /* or "" */
 } km_warning;
 
 typedef struct km_prepared_input {

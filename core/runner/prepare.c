@@ -183,6 +183,8 @@ static void open_cases(km_preparer *preparer, km_arena *arena, km_open_input *in
 static void tell_warnings(km_notifier *notifier, km_arena *arena, const km_open_input *input)
 {
     KM_EACH(warning, input->prepared.warnings) {
+        if (!*warning->sentence)
+            continue;
         const char *sentence =
             km_format(arena, "%s: %s", input->planned->at.input, warning->sentence);
         km_notify_once(notifier, *warning->flag ? sentence : warning->sentence, sentence);

@@ -147,9 +147,11 @@ static km_status choose_values(const km_input *input, km_matrix *matrix, km_stor
         any_complex |= km_is_complex(*precision);
         any_real |= !km_is_complex(*precision);
     }
+    /* A generator's keys say that it is complex, so the flag is enough there. */
     if (matrix->imaginary && any_real)
         store->warn(store, KM_REAL_PART,
-                    "the matrix is complex; a real precision takes its real part");
+                    input->path ? "the matrix is complex; a real precision takes its real part"
+                                : "");
     return km_equal(input->values, "random")
                ? km_matrix_randomize(matrix, VALUES_SEED, any_complex, error)
                : KM_OK;

@@ -33,6 +33,14 @@ Test(spmv, a_complex_matrix_is_flagged)
               "real_part");
 }
 
+Test(spmv, a_generator_that_is_asked_to_be_complex_is_flagged_without_a_warning)
+{
+    const outcome ran =
+        shell_giving(0, "kmeter run uniform:rows=9,complex=1 -k cpu_openmp/csr -o r" BRIEFLY);
+    expect_not_in(ran.err, "real part");
+    expect_in(read_run("r")->rows.items->flags, "real_part");
+}
+
 Test(spmv, a_row_too_long_for_the_probes_is_flagged)
 {
     shell_giving(0, "kmeter run ragged:rows=1,cols=300000,long_rows=1,long=300000 -k "
