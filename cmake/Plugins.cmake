@@ -36,13 +36,18 @@ endmacro()
 # that its cases get `unavailable` rows where it does not load.
 function(kmeter_plugin name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "SCRIPT" "DEVICE;MISSING;API"
-        "WORKLOADS;OWN_KERNELS;SOURCES;KERNELS;KERNEL_HEADERS;PRECISIONS;LIBRARIES")
+        "WORKLOADS;OWN_KERNELS;SOURCES;KERNELS;KERNEL_HEADERS;PRECISIONS;TYPED_KERNELS;LIBRARIES")
     set(kernels "")
     foreach(entry IN LISTS arg_WORKLOADS)
         string(REGEX MATCHALL "[^=,]+" names "${entry}")
         list(POP_FRONT names workload)
-        list(TRANSFORM names REPLACE ".+" "{\"workload\": \"${workload}\", \"name\": \"\\0\"}")
-        list(APPEND kernels ${names})
+        if(workload STREQUAL spmv AND NOT arg_SCRIPT) # the kit runs each of those inside cg too
+            list(APPEND workload cg)
+        endif()
+        foreach(each IN LISTS workload)
+            list(TRANSFORM names REPLACE ".+" "{\"workload\": \"${each}\", \"name\": \"\\0\"}" OUTPUT_VARIABLE items)
+            list(APPEND kernels ${items})
+        endforeach()
     endforeach()
     list(JOIN kernels ",\n  " kernels)
     string(TOLOWER "${arg_SCRIPT}" script)
@@ -63,7 +68,8 @@ function(kmeter_plugin name)
     endforeach()
     kmeter_add_plugin(${name} FOLDER "${PROJECT_BINARY_DIR}/plugins" SOURCES ${arg_SOURCES}
                       API ${arg_API} KERNELS ${arg_KERNELS} KERNEL_HEADERS ${arg_KERNEL_HEADERS}
-                      PRECISIONS ${arg_PRECISIONS} LIBRARIES ${arg_LIBRARIES})
+                      PRECISIONS ${arg_PRECISIONS} TYPED_KERNELS ${arg_TYPED_KERNELS}
+                      LIBRARIES ${arg_LIBRARIES})
     set_target_properties(${name} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
     install(TARGETS ${name} DESTINATION "${KMETER_PLUGIN_DIR}")
 endfunction()

@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
-"""Writes the large inputs of docs/performance.md, each with about 30 million entries at most.
+"""Writes the large inputs of docs/performance.md, each with about 30 million entries at most,
+or as many as the variable ENTRIES says.
 
 usage: enlarge.py FOLDER MATRIX.mtx[.gz]...   each matrix, repeated along the diagonal
        enlarge.py FOLDER                      the awkward shapes
 Needs scipy 1.15 or newer.
 """
+import os
 import sys
 from collections.abc import Callable
 from multiprocessing import Pool
@@ -14,7 +16,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy import io, sparse
 
-ENTRIES = 30_000_000
+ENTRIES = int(float(os.environ.get("ENTRIES", "3e7")))
 N = ENTRIES // 6
 LAYER = 2 * int(ENTRIES**0.5)
 

@@ -5,6 +5,8 @@ test_plugin(frozen toy.c)
 target_include_directories(frozen BEFORE PRIVATE abi/1.0)
 test_plugin(frozen_1_1 ../abi/1.1/plugin.c)
 target_include_directories(frozen_1_1 BEFORE PRIVATE abi/1.1)
+test_plugin(frozen_spmv ../abi/kit-1.0.0/new_c/plugin.c)
+target_include_directories(frozen_spmv BEFORE PRIVATE abi/1.1)
 
 # abi_probe(NAME SOURCES file... INCLUDES folder...) compiles probes against one set of headers.
 function(abi_probe name)

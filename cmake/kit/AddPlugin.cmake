@@ -14,16 +14,14 @@ function(kmeter_embed target symbol)
     target_sources(${target} PRIVATE "${source}")
 endfunction()
 
-# Compiles FILES together, once in each of PRECISIONS.
-function(kmeter_compile_cuda name precisions files)
+# Compiles FILES together, in one precision.
+function(kmeter_compile_cuda name precision files)
     list(TRANSFORM files REPLACE ".+" "#include \"\\0\"\n" OUTPUT_VARIABLE includes)
     list(JOIN includes "" includes)
-    foreach(precision IN LISTS precisions)
-        set(source "${CMAKE_CURRENT_BINARY_DIR}/${name}_${precision}.cu")
-        file(CONFIGURE OUTPUT "${source}" @ONLY CONTENT
-             "#define KM_PRECISION_@precision@\n#define KM_PRECISION_NAME \"@precision@\"\n@includes@")
-        target_sources(${name} PRIVATE "${source}")
-    endforeach()
+    set(source "${CMAKE_CURRENT_BINARY_DIR}/${name}_${precision}.cu")
+    file(CONFIGURE OUTPUT "${source}" @ONLY CONTENT
+         "#define KM_PRECISION_@precision@\n#define KM_PRECISION_NAME \"@precision@\"\n@includes@")
+    target_sources(${name} PRIVATE "${source}")
 endfunction()
 
 # Embeds FILES for the driver to compile, and HEADERS as the one text km_prelude, which the kit puts
@@ -36,17 +34,18 @@ function(kmeter_embed_kernels name headers files)
     kmeter_embed(${name} km_kernel_text "${prelude}" ${files})
 endfunction()
 
-# kmeter_add_kernels(TARGET API FILE... [KERNEL_HEADERS file...] [PRECISIONS name...])
+# kmeter_add_kernels(TARGET API FILE... [KERNEL_HEADERS file...] [PRECISIONS name...]
+#                    [TYPED_KERNELS name...])
 function(kmeter_add_kernels name api)
-    cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "KERNEL_HEADERS;PRECISIONS")
+    cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "KERNEL_HEADERS;PRECISIONS;TYPED_KERNELS")
     if(NOT arg_PRECISIONS)
         set(arg_PRECISIONS f32 f64)
     endif()
-    set(kit_headers_cuda cuda/dialect.cuh gpu/helpers.cl)
-    set(kit_headers_opencl opencl/dialect.cl gpu/helpers.cl)
+    set(kit_headers_cuda cuda/dialect.cuh gpu/helpers.cl gpu/numbers.cl)
+    set(kit_headers_opencl opencl/dialect.cl gpu/helpers.cl gpu/numbers.cl)
     set(kit_headers_glsl glsl/dialect.comp)
     set(headers scalar_type.h ${kit_headers_${api}})
-    set(files gpu/evict.cl)
+    set(files gpu/evict.cl gpu/km_cg.cl)
     if(api STREQUAL glsl)
         set(files glsl/evict.comp)
     endif()
@@ -63,7 +62,14 @@ function(kmeter_add_kernels name api)
     if(api STREQUAL cuda)
         list(APPEND arg_PRECISIONS f32) # in which the kit runs its own kernel
         list(REMOVE_DUPLICATES arg_PRECISIONS)
-        kmeter_compile_cuda(${name} "${arg_PRECISIONS}" "${headers};${files}")
+        foreach(precision IN LISTS arg_PRECISIONS)
+            set(chosen ${files})
+            if(arg_TYPED_KERNELS AND NOT precision MATCHES "^f(32|64)$")
+                list(JOIN arg_TYPED_KERNELS "|" typed)
+                list(FILTER chosen INCLUDE REGEX "/(${typed})$")
+            endif()
+            kmeter_compile_cuda(${name} ${precision} "${headers};${chosen}")
+        endforeach()
     else()
         kmeter_embed_kernels(${name} "${headers}" "${files}")
     endif()
@@ -92,14 +98,15 @@ function(kmeter_describe_build name api)
 endfunction()
 
 # kmeter_add_plugin(TARGET SOURCES file... [API cuda|opencl|glsl] [KERNELS file...]
-#                   [KERNEL_HEADERS file...] [PRECISIONS name...]
+#                   [KERNEL_HEADERS file...] [PRECISIONS name...] [TYPED_KERNELS name...]
 #                   [LIBRARIES library...] [NAME name] [FOLDER folder])
 # Builds FOLDER/NAME.so; by default the target's name, in the current build folder. Every file of
 # KERNELS sees KERNEL_HEADERS. CUDA compiles them in PRECISIONS, by default f32 and f64; OpenCL and
-# GLSL compile them when a case runs, in its precision.
+# GLSL compile them when a case runs, in its precision. With TYPED_KERNELS, only the files of those
+# names are compiled in the half and the complex precisions.
 function(kmeter_add_plugin name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "API;NAME;FOLDER"
-                          "SOURCES;KERNELS;KERNEL_HEADERS;PRECISIONS;LIBRARIES")
+                          "SOURCES;KERNELS;KERNEL_HEADERS;PRECISIONS;TYPED_KERNELS;LIBRARIES")
     if(arg_API AND NOT TARGET kmeter_${arg_API})
         message(FATAL_ERROR "API ${arg_API} needs find_package(kmeter COMPONENTS ${arg_API})")
     endif()
@@ -126,6 +133,7 @@ function(kmeter_add_plugin name)
     kmeter_describe_build(${name} "${arg_API}")
     if(arg_API)
         kmeter_add_kernels(${name} ${arg_API} ${arg_KERNELS}
-                           KERNEL_HEADERS ${arg_KERNEL_HEADERS} PRECISIONS ${arg_PRECISIONS})
+                           KERNEL_HEADERS ${arg_KERNEL_HEADERS} PRECISIONS ${arg_PRECISIONS}
+                           TYPED_KERNELS ${arg_TYPED_KERNELS})
     endif()
 endfunction()

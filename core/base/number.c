@@ -128,3 +128,14 @@ const char *km_factor_text(km_arena *arena, double factor)
 {
     return km_format(arena, factor < 0.1 ? "%.2gx" : "%.2fx", factor);
 }
+
+bool km_parse_switch(const char *text, bool *is_on)
+{
+    static const char *const words[] = {"true", "false", "yes", "no", "on", "off", "1", "0"};
+    for (size_t i = 0; i < KM_COUNT(words); i++)
+        if (strcasecmp(text, words[i]) == 0) {
+            *is_on = i % 2 == 0;
+            return true;
+        }
+    return false;
+}

@@ -20,6 +20,8 @@ bool km_parse_range_ends(km_arena *arena, const char *text, double *from, double
 bool km_parse_whole(const char *text, double least, double most, double *number);
 /* "5%" or "5", as a share. A bare 0.5 could be either, so it is refused. */
 bool km_parse_percentage(const char *text, double *share);
+/* "true" or "false", and in any case of letters also yes, no, on, off, 1 and 0. */
+bool km_parse_switch(const char *text, bool *is_on);
 /* A number with a unit: "250us", "10ms", "60s", "5m", "2h", "1d". */
 bool km_parse_duration(const char *text, double *seconds);
 

@@ -89,7 +89,7 @@ km_status km_config_from_arguments(km_arguments *arguments, const km_node **root
         return KM_OK; /* the config's checks say what is wrong */
     *root = km_config_apply_kernels(arguments, with_words(arena, *root, "inputs", inputs));
     KM_TRY(km_config_apply_sets(arguments, root, error));
-    if (has_config || km_node_get(*root, "workload"))
+    if (has_config || km_node_get(*root, "workload") || km_node_get(*root, "experiments"))
         return KM_OK;
     const char *workload = workload_of(arena, inputs.items[0], km_node_get(*root, "plugins"));
     *root = with_words(arena, *root, "workload", (km_strings){&workload, workload != NULL});

@@ -41,6 +41,9 @@ static void print_heading(km_run *run, const km_row *row)
     km_arena *arena = &run->arena;
 
     km_strings parts = {0};
+    if (*row->values &&
+        !km_equal(row->workload, "spmv")) /* a matrix does not say what runs on it */
+        KM_APPEND(arena, parts, row->workload);
     KM_EACH(name, run->extra_columns) {
         double value = 0;
         if (km_is_trait(&run->record, row->workload, *name) &&

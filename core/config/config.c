@@ -86,13 +86,9 @@ static km_status read_rounds(struct field field, km_error *error)
 
 static km_status read_switch(struct field field, km_error *error)
 {
-    static const char *const words[] = {"true", "false", "yes", "no", "on", "off", "1", "0"};
     KM_TRY(km_node_expect_scalar(field.node, field.key, error));
-    for (size_t i = 0; i < KM_COUNT(words); i++)
-        if (strcasecmp(field.node->text, words[i]) == 0) {
-            *(bool *)field.target = i % 2 == 0;
-            return KM_OK;
-        }
+    if (km_parse_switch(field.node->text, field.target))
+        return KM_OK;
     return KM_REJECT(field.node, error, "'%s' is true or false, not '%s'", field.key,
                      field.node->text);
 }

@@ -69,6 +69,43 @@ static void add_many_outputs(struct suite *suite, const km_workload *workload,
                         km_format(suite->arena, "%d", KM_MANY_OUTPUTS));
 }
 
+/* NULL if none of the parameters that the kernel has lists values to check. */
+static km_node *checked_parameters(struct suite *suite, const km_workload *workload,
+                                   const km_kernel *kernel)
+{
+    km_node *map = km_new_map(suite->arena);
+    KM_EACH_LISTED(listed, workload->parameters) {
+        const km_option *parameter = *listed;
+        if (parameter->checked &&
+            (!km_contains(km_strings_of(workload->added_parameters), parameter->name) ||
+             km_contains(km_strings_of(kernel->parameters), parameter->name)))
+            km_node_set_texts(suite->arena, map, parameter->name,
+                              km_strings_of(parameter->checked));
+    }
+    return map->keys.count ? map : NULL;
+}
+
+/* A wrapper gets only this, since the kernel inside it has the whole suite. */
+static void add_varied_inputs(struct suite *suite, const km_workload *workload,
+                              const km_kernel *kernel, km_strings middle)
+{
+    const km_strings inputs =
+        workload->varied_inputs ? km_strings_of(workload->varied_inputs) : middle;
+    const km_node *parameters = checked_parameters(suite, workload, kernel);
+    if (!parameters && !kernel->wraps)
+        return;
+    km_node *experiment = add_experiment(suite, workload, kernel, inputs, !kernel->wraps);
+    if (parameters)
+        km_node_set(suite->arena, experiment, "with", parameters);
+    if (!kernel->wraps)
+        return;
+    KM_EACH_LISTED(dispatch, kernel->dispatches)
+        km_node_set_text(suite->arena,
+                         add_experiment(suite, workload, kernel,
+                                        (km_strings){inputs.items + inputs.count - 1, 1}, false),
+                         "dispatch", *dispatch);
+}
+
 static km_status add_kernel(struct suite *suite, const km_kernel *kernel, km_error *error)
 {
     const km_workload *workload = km_find_workload(suite->catalog, kernel->workload);
@@ -83,6 +120,10 @@ static km_status add_kernel(struct suite *suite, const km_kernel *kernel, km_err
                        workload->name);
     const km_strings middle = {inputs.items + inputs.count / 2, 1},
                      last = {inputs.items + inputs.count - 1, 1};
+    if (kernel->wraps) {
+        add_varied_inputs(suite, workload, kernel, middle);
+        return KM_OK;
+    }
     if (inputs.count > 1)
         (void)add_experiment(suite, workload, kernel, (km_strings){inputs.items, inputs.count - 1},
                              true);
@@ -93,6 +134,7 @@ static km_status add_kernel(struct suite *suite, const km_kernel *kernel, km_err
     KM_EACH_LISTED(dispatch, kernel->dispatches)
         km_node_set_text(suite->arena, add_experiment(suite, workload, kernel, last, true),
                          "dispatch", *dispatch);
+    add_varied_inputs(suite, workload, kernel, middle);
     return KM_OK;
 }
 

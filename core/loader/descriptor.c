@@ -20,12 +20,13 @@ static const km_schema option_schema = DESCRIPTOR(
     km_option, KM_FIELD_AS(km_option, type, KM_ENUM_FIELD, .names = option_types),
     KM_FIELD(km_option, fallback, KM_NULLABLE), KM_FIELD_AS(km_option, least, KM_LIMIT_FIELD),
     KM_FIELD_AS(km_option, most, KM_LIMIT_FIELD), KM_FIELD(km_option, choices),
-    KM_FIELD(km_option, checked));
+    KM_FIELD(km_option, checked), KM_FIELD(km_option, only_with, KM_NULLABLE));
 
 const km_schema km_kernel_schema =
     DESCRIPTOR(km_kernel, KM_FIELD(km_kernel, workload, KM_NULLABLE),
                KM_FIELD(km_kernel, workload_version), KM_FIELD(km_kernel, precisions),
-               KM_FIELD(km_kernel, dispatches), LIST(km_kernel, options, option_schema));
+               KM_FIELD(km_kernel, dispatches), KM_FIELD(km_kernel, parameters),
+               KM_FIELD(km_kernel, wraps, KM_NULLABLE), LIST(km_kernel, options, option_schema));
 
 static const km_schema generator_schema =
     DESCRIPTOR(km_generator, LIST(km_generator, keys, option_schema));
@@ -37,6 +38,7 @@ const km_schema km_workload_schema = DESCRIPTOR(
     KM_FIELD(km_workload, values), KM_FIELD(km_workload, suffixes),
     LIST(km_workload, generators, generator_schema), LIST(km_workload, columns, column_schema),
     KM_FIELD(km_workload, conformance), KM_FIELD(km_workload, busy_inputs),
+    KM_FIELD(km_workload, varied_inputs), KM_FIELD(km_workload, added_parameters),
     KM_FIELD(km_workload, calibration, KM_NULLABLE), KM_FIELD(km_workload, calibrates),
     KM_FIELD(km_workload, speed_column, KM_NULLABLE),
     KM_FIELD(km_workload, size_column, KM_NULLABLE), KM_FIELD(km_workload, counting, KM_NULLABLE),
@@ -47,7 +49,7 @@ const km_schema km_plugin_schema =
                KM_FIELD(km_plugin, variables), LIST(km_plugin, kernels, km_kernel_schema),
                LIST(km_plugin, workloads, km_workload_schema));
 
-static const void *widen(km_arena *arena, const km_schema *schema, const uint32_t *source)
+static void *widen(km_arena *arena, const km_schema *schema, const uint32_t *source)
 {
     uint32_t *copy = km_arena_alloc(arena, 1, schema->size);
     memcpy(copy, source, KM_MIN(*source, schema->size));
@@ -69,4 +71,9 @@ static const void *widen(km_arena *arena, const km_schema *schema, const uint32_
 const km_plugin *km_plugin_widen(km_arena *arena, const km_plugin *plugin)
 {
     return widen(arena, &km_plugin_schema, &plugin->size);
+}
+
+km_kernel *km_kernel_widen(km_arena *arena, const km_kernel *kernel)
+{
+    return widen(arena, &km_kernel_schema, &kernel->size);
 }

@@ -41,6 +41,10 @@ static km_status parse_choice(km_arena *arena, const km_option *option, km_setti
                               km_error *error)
 {
     const km_strings choices = km_strings_of(option->choices);
+    bool is_on = false;
+    if (!km_contains(choices, setting->text) && km_contains(choices, "true") &&
+        km_contains(choices, "false") && km_parse_switch(setting->text, &is_on))
+        setting->text = is_on ? "true" : "false";
     KM_EACH(choice, choices)
         if (km_equal(*choice, setting->text)) {
             setting->number = (double)(choice - choices.items);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "loader/evict.h"
 #include "loader/script.h"
+#include "loader/wrappers.h"
 #include "os/clock.h"
 #include "os/library.h"
 #include "os/memory.h"
@@ -66,6 +67,8 @@ km_status km_plugin_load(km_arena *arena, const char *path, const km_plugin **pl
                        "against these headers",
                        declared->abi_major, declared->abi_minor, KM_ABI_MAJOR, KM_ABI_MINOR);
     *plugin = km_plugin_widen(arena, declared);
+    KM_TRY(km_plugin_validate(arena, *plugin, error));
+    *plugin = km_add_wrappers(arena, *plugin);
     return km_plugin_validate(arena, *plugin, error);
 }
 

@@ -11,6 +11,7 @@ typedef struct km_setup_result {
     const char *detail;
     bool tuned;
     double flops, bytes; /* of one iteration, by the workload's count */
+    double passes;       /* of an iteration through its data */
     double vector_bytes; /* of the input and the output together */
     const char *flag;    /* the workload's, or "" */
 } km_setup_result;

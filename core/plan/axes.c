@@ -6,8 +6,10 @@
 static const char *usual_spelling(const char *word)
 {
     static const char *const synonyms[][2] = {
-        {"float", "f32"},  {"single", "f32"}, {"fp32", "f32"},   {"float32", "f32"},
-        {"double", "f64"}, {"fp64", "f64"},   {"float64", "f64"}};
+        {"float", "f32"},      {"single", "f32"},  {"fp32", "f32"},      {"float32", "f32"},
+        {"double", "f64"},     {"fp64", "f64"},    {"float64", "f64"},   {"half", "f16"},
+        {"fp16", "f16"},       {"float16", "f16"}, {"bfloat16", "bf16"}, {"complex64", "c64"},
+        {"complex128", "c128"}};
     for (size_t i = 0; i < KM_COUNT(synonyms); i++)
         if (km_equal(word, synonyms[i][0]))
             return synonyms[i][1];

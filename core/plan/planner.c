@@ -70,6 +70,38 @@ static km_status list_preparations(const km_planning *planning, km_planned_input
     return KM_OK;
 }
 
+static km_strings added_parameters_of(const km_planning *planning, km_settings parameters)
+{
+    const km_workload *workload = planning->workload;
+    km_strings names = {0};
+    KM_EACH_LISTED(setting, km_changed_settings(planning->arena, workload->parameters, parameters))
+        if (km_contains(km_strings_of(workload->added_parameters), (*setting)->name))
+            KM_APPEND(planning->arena, names, (*setting)->name);
+    return names;
+}
+
+/* Gives each preparation a planning with its targets. Those that set the same added parameters
+ * share one. */
+static km_status plan_targets(const km_planning *planning, km_planned_inputs preparations,
+                              km_planning **plannings, km_error *error)
+{
+    km_arena *arena = planning->arena;
+    km_index keys = {0};
+    KM_LIST(km_planning *) distinct = {0};
+    for (size_t i = 0; i < preparations.count; i++) {
+        const km_strings added = added_parameters_of(planning, preparations.items[i].parameters);
+        const size_t number = km_index_number(arena, &keys, km_join(arena, added, " "));
+        if (number == distinct.count) {
+            km_planning *own = memcpy(KM_NEW(arena, km_planning, 1), planning, sizeof *own);
+            own->added_parameters = added;
+            KM_TRY(km_plan_targets(own, error));
+            KM_APPEND(arena, distinct, own);
+        }
+        plannings[i] = distinct.items[number];
+    }
+    return KM_OK;
+}
+
 /* A case has one row, so one that two experiments ask for gets the settings of both. */
 static const km_target *merge_settings(km_planning *planning, const km_target *earlier,
                                        const km_target *later)
@@ -136,9 +168,10 @@ static void add_input(km_planning *planning, km_planned_input input, km_index *l
     merge_targets(planning, earlier);
 }
 
-static void add_inputs(km_planning *planning, km_planned_inputs inputs,
+static void add_inputs(km_planning *const *plannings, km_planned_inputs inputs,
                        km_planned_inputs preparations, km_index *listed)
 {
+    const km_planning *planning = plannings[0];
     const km_experiment *experiment = planning->experiment;
     const size_t cases_asked = KM_MAX(experiment->kernels.count, 1) *
                                km_cross_axes(planning, KM_SETTING_AXES).count *
@@ -149,7 +182,7 @@ static void add_inputs(km_planning *planning, km_planned_inputs inputs,
             input->parameters = preparation->parameters;
             input->added_key = preparation->added_key;
             input->cases_asked = (double)cases_asked;
-            add_input(planning, *input, listed);
+            add_input(plannings[preparation - preparations.items], *input, listed);
         }
 }
 
@@ -164,17 +197,19 @@ static km_status plan_experiment(km_planning *planning, km_index *listed, km_err
     km_add_source_choices(planning);
     KM_TRY(km_plan_axes(planning, error));
     KM_TRY(list_preparations(planning, &preparations, error));
-    KM_TRY(km_plan_targets(planning, error));
+    km_planning **plannings = KM_NEW(planning->arena, km_planning *, preparations.count);
+    KM_TRY(plan_targets(planning, preparations, plannings, error));
+    size_t cases_an_input = 0;
+    for (size_t i = 0; i < preparations.count; i++)
+        cases_an_input += KM_MAX(plannings[i]->targets.count, 1);
     KM_EACH(node, planning->experiment->inputs) {
         KM_TRY(km_expand_input(search, *node, &inputs, error));
         if (plan->listed.count + inputs.count > KM_MOST_VARIANTS ||
-            plan->case_count +
-                    inputs.count * preparations.count * KM_MAX(planning->targets.count, 1) >
-                KM_MOST_CASES)
+            plan->case_count + inputs.count * cases_an_input > KM_MOST_CASES)
             return KM_REJECT(*node, error,
                              "the config passes the limit of 50,000 inputs or 5,000,000 cases");
     }
-    add_inputs(planning, inputs, preparations, listed);
+    add_inputs(plannings, inputs, preparations, listed);
     km_resolved_add_experiment(planning, inputs);
     return KM_OK;
 }

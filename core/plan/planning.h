@@ -19,6 +19,7 @@ typedef struct km_planning {
     const km_experiment *experiment;
     const km_workload *workload;
     KM_LIST(km_axis_values) axes;
-    km_targets targets;
-    km_index target_keys; /* numbers them, by km_placed_key() */
+    km_strings added_parameters; /* of the workload, that are not at their defaults */
+    km_targets targets;          /* for those */
+    km_index target_keys;        /* numbers them, by km_placed_key() */
 } km_planning;

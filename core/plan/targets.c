@@ -45,6 +45,9 @@ static void add_target(km_planning *planning, const km_kernel *kernel, km_target
     if (!km_contains(km_strings_of(kernel->precisions), target.at.precision))
         rule_out(&target, KM_UNSUPPORTED,
                  km_format(arena, "the kernel has no %s", target.at.precision));
+    KM_EACH(name, planning->added_parameters)
+        if (!km_contains(km_strings_of(kernel->parameters), *name))
+            rule_out(&target, KM_UNSUPPORTED, km_format(arena, "the kernel has no '%s'", *name));
     target.key = km_target_key(arena, &target);
     keep_target(planning, target);
 }
@@ -108,6 +111,26 @@ static km_target_list place_on_devices(km_planning *planning, const km_match *ma
     return placed;
 }
 
+/* Takes out the options that have no effect with these parameters. Variants that then agree give
+ * one target. */
+static km_variant without_idle_options(const km_planning *planning, km_options options,
+                                       km_variant variant)
+{
+    KM_LIST(const km_setting *) all = {0}, chosen = {0};
+    KM_EACH_LISTED(listed, options) {
+        const km_option *option = *listed;
+        const km_setting *setting = variant.settings[listed - options];
+        const char *usual = km_option_is_axis(option) ? option->choices[0] : option->fallback;
+        if (usual && option->only_with &&
+            !km_contains(planning->added_parameters, option->only_with))
+            (void)km_option_parse(planning->arena, option, usual, &setting, &KM_NO_ERROR);
+        else if (km_setting_named(variant.chosen, option->name))
+            KM_APPEND(planning->arena, chosen, setting);
+        KM_APPEND(planning->arena, all, setting);
+    }
+    return (km_variant){all.count ? all.items : variant.settings, chosen.items};
+}
+
 static km_status add_match(km_planning *planning, const km_node *item, const km_match *match,
                            km_error *error)
 {
@@ -118,6 +141,7 @@ static km_status add_match(km_planning *planning, const km_node *item, const km_
     KM_EACH(target, placed)
         KM_TRY(km_plan_program(planning, target, error));
     KM_EACH(variant, variants) {
+        *variant = without_idle_options(planning, match->kernel->options, *variant);
         KM_EACH(target, placed) {
             target->settings = variant->settings;
             target->at.options = km_settings_text(planning->arena, variant->chosen, true, ",");

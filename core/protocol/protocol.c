@@ -63,12 +63,13 @@ static const km_schema prepared_schema = KM_SCHEMA(
     LIST(km_prepared_input, columns, reading_schema),
     LIST(km_prepared_input, warnings, warning_schema), KM_FIELD(km_prepared_input, out_of_space));
 
-static const km_schema setup_result_schema = KM_SCHEMA(
-    km_setup_result, KM_FIELD(km_setup_result, setup_ms), KM_FIELD(km_setup_result, memory_bytes),
-    KM_FIELD(km_setup_result, upload_ms), KM_FIELD(km_setup_result, tune_ms),
-    KM_FIELD(km_setup_result, detail), KM_FIELD(km_setup_result, tuned),
-    KM_FIELD(km_setup_result, flops), KM_FIELD(km_setup_result, bytes),
-    KM_FIELD(km_setup_result, vector_bytes), KM_FIELD(km_setup_result, flag));
+static const km_schema setup_result_schema =
+    KM_SCHEMA(km_setup_result, KM_FIELD(km_setup_result, setup_ms),
+              KM_FIELD(km_setup_result, memory_bytes), KM_FIELD(km_setup_result, upload_ms),
+              KM_FIELD(km_setup_result, tune_ms), KM_FIELD(km_setup_result, detail),
+              KM_FIELD(km_setup_result, tuned), KM_FIELD(km_setup_result, flops),
+              KM_FIELD(km_setup_result, bytes), KM_FIELD(km_setup_result, passes),
+              KM_FIELD(km_setup_result, vector_bytes), KM_FIELD(km_setup_result, flag));
 
 static const km_schema sample_schema =
     KM_SCHEMA(km_sample, KM_FIELD(km_sample, iterations), KM_FIELD(km_sample, time_us),

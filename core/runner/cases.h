@@ -23,6 +23,7 @@ typedef struct km_case_state {
     size_t fine_rounds;
     double samples, error_ratio, memory_bytes, flops, bytes;
     km_readings readings;
+    double passes;           /* of an iteration through its `working_bytes` */
     double working_bytes;    /* 0 until it is set up in this campaign */
     double foreign_excess_s; /* the CPU time of other programs, beyond what is harmless */
     const char *detail;

@@ -28,7 +28,7 @@ static void fill_roofline(km_arena *arena, const km_limits_record *limits,
         return;
     if (km_equal(row->cache, "warm") && state->working_bytes <= limits->cache_bytes)
         km_add_once(arena, flags, "in_cache");
-    else if (memory_share > 1 && state->working_bytes < state->bytes)
+    else if (memory_share > 1 && state->passes * state->working_bytes < state->bytes)
         km_add_once(arena, flags, "compact");
 }
 
@@ -39,7 +39,8 @@ static void fill_cache_roofline(const km_limits_record *limits, const km_case_st
     const double limit = km_equal(row->cache, "warm")
                              ? km_cache_gbytes_s(limits, state->working_bytes)
                              : km_peak_gbytes_s(limits);
-    const double gbytes_s = fmin(state->bytes, state->working_bytes) / row->time_us / 1e3;
+    const double gbytes_s =
+        fmin(state->bytes, state->passes * state->working_bytes) / row->time_us / 1e3;
     if (state->working_bytes && limit > 0)
         row->cache_roofline =
             fmax(gbytes_s / limit, row->gflops / km_peak_gflops(limits, row->precision));

@@ -130,8 +130,10 @@ static void accept_setup(km_arena *arena, km_case_state *state, const km_setup_r
         state->memory_bytes = setup->memory_bytes;
     state->flops = setup->flops;
     state->bytes = setup->bytes;
-    state->working_bytes = state->memory_bytes ? state->memory_bytes + setup->vector_bytes
-                                               : fmax(state->bytes, setup->vector_bytes);
+    state->passes = fmax(setup->passes, 1);
+    state->working_bytes = state->memory_bytes
+                               ? state->memory_bytes + setup->vector_bytes
+                               : fmax(state->bytes / state->passes, setup->vector_bytes);
     const km_strings flags = km_split(arena, setup->flag, " ");
     KM_EACH(flag, flags)
         km_add_once(arena, &state->flags, *flag);

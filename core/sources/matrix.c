@@ -130,6 +130,25 @@ km_matrix_statistics km_matrix_describe(const km_matrix *matrix)
     return found;
 }
 
+km_sparse_matrix km_matrix_view(const km_matrix *matrix)
+{
+    km_sparse_matrix view = {sizeof view,
+                             0,
+                             matrix->rows,
+                             matrix->cols,
+                             matrix->nnz,
+                             matrix->row_offsets,
+                             matrix->columns,
+                             matrix->values,
+                             .imaginary = matrix->imaginary};
+    for (int64_t row = 0; row < matrix->rows; row++) {
+        const int64_t length = matrix->row_offsets[row + 1] - matrix->row_offsets[row];
+        view.row_max = KM_MAX(view.row_max, length);
+        view.empty_rows += length == 0;
+    }
+    return view;
+}
+
 struct counting {
     const double *values, *imaginary;
     _Atomic int64_t zeros;

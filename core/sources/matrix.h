@@ -4,6 +4,7 @@
 #include "base/mapping.h"
 #include "base/memory.h"
 
+#include <kmeter/sparse.h>
 #include <stdbool.h>
 
 enum { KM_ROW_GRAIN = 2048 }; /* rows that a thread takes at a time */
@@ -47,6 +48,8 @@ void km_matrix_free(km_matrix *matrix);
  * becomes complex or real as asked, and its real parts are the same either way. */
 km_status km_matrix_randomize(km_matrix *matrix, uint64_t seed, bool is_complex, km_error *error);
 km_matrix_statistics km_matrix_describe(const km_matrix *matrix);
+/* As a workload sees it. */
+km_sparse_matrix km_matrix_view(const km_matrix *matrix);
 int64_t km_matrix_count_zeros(const km_matrix *matrix);
 /* Of two int32_t, for km_sort(). */
 int km_compare_indices(const void *a, const void *b);

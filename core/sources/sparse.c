@@ -65,6 +65,11 @@ static const char *const conformance[] = {
 
 static const char *const busy_inputs[] = {"stencil27:n=24", "stencil27:n=64", NULL};
 
+/* A rectangle with empty rows and long ones, small dense blocks, and no entries at all. */
+static const char *const varied_inputs[] = {
+    "ragged:rows=70,cols=9,empty=100", "fem:n=4,dof=3",
+    "ragged:rows=701,cols=3000,per_row=5,empty=20,long_rows=3,long=2100,complex=1", NULL};
+
 /* Each of the suffixes, plain and compressed. */
 static km_strings with_compressions(km_arena *arena, km_strings suffixes)
 {
@@ -105,6 +110,7 @@ static km_workload describe(km_arena *arena)
                          .columns = columns,
                          .conformance = conformance,
                          .busy_inputs = busy_inputs,
+                         .varied_inputs = varied_inputs,
                          .size_column = "nnz"};
 }
 
@@ -174,12 +180,7 @@ static km_status hand_over(km_input input, km_matrix *matrix, km_source_job *job
         KM_TRY(km_reorder(job->reordering, matrix, &time_ms, error));
         store->set_column(store, "reorder_ms", time_ms);
     }
-    const km_sparse_matrix view = {sizeof view,        0,
-                                   matrix->rows,       matrix->cols,
-                                   matrix->nnz,        matrix->row_offsets,
-                                   matrix->columns,    matrix->values,
-                                   statistics.row_max, statistics.empty_rows,
-                                   matrix->imaginary};
+    const km_sparse_matrix view = km_matrix_view(matrix);
     input.data = &view;
     return job->prepare(&input, store, error);
 }

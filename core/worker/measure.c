@@ -219,6 +219,16 @@ static km_status judge_more_outputs(km_measurement *measurement, km_error *error
     return KM_OK;
 }
 
+/* An output that all the samples have updated has lost its digits, so it is started anew. */
+static km_status judge_timed_output(km_trial *trial, km_error *error)
+{
+    if (trial->problem.in_place) {
+        KM_TRY(km_trial_poison(trial, error));
+        KM_TRY(km_trial_run(trial, 2, &(km_batch){0}, error));
+    }
+    return km_trial_judge(trial, KM_TRIAL_TIMED, error);
+}
+
 static km_status check(km_measurement *measurement, km_error *error)
 {
     km_trial *trial = measurement->trial;
@@ -229,7 +239,7 @@ static km_status check(km_measurement *measurement, km_error *error)
     KM_EACH_LISTED(meter, km_meters)
         if ((*meter)->after_samples)
             (*meter)->after_samples(&metered);
-    KM_TRY(km_trial_judge(trial, KM_TRIAL_TIMED, error));
+    KM_TRY(judge_timed_output(trial, error));
     KM_TRY(judge_more_outputs(measurement, error));
     if (trial->problem.trivial)
         return KM_OK;

@@ -35,9 +35,12 @@ static km_status time_setup(km_trial *trial, km_error *error)
 km_status km_trial_set_up(km_trial *trial, const km_store *store, const char *precision,
                           km_error *error)
 {
-    trial->problem = (km_problem){.size = sizeof(km_problem), .precision = precision};
+    trial->problem = (km_problem){
+        .size = sizeof(km_problem), .precision = precision, .workload = trial->workload->name};
     KM_TRY(km_plugin_status(trial->workload->open(store, &trial->problem, error)));
     trial->opened = true;
+    if (trial->problem.in_place && !trial->workload->fill_output)
+        return KM_FAIL(error, KM_ERROR, "a workload with an in_place problem needs fill_output");
     KM_TRY(allocate_vectors(trial, error));
     trial->task.problem = &trial->problem;
     trial->least_iteration_s = INFINITY;
@@ -64,6 +67,7 @@ void km_trial_tear_down(km_trial *trial)
 
 km_status km_trial_write_input(km_trial *trial, uint32_t number, km_error *error)
 {
+    trial->loaded = number;
     trial->workload->fill(&trial->problem, number, trial->input);
     return km_plugin_status(
         trial->kernel->write(trial->setup.state, KM_INPUT, trial->input, error));
@@ -71,7 +75,11 @@ km_status km_trial_write_input(km_trial *trial, uint32_t number, km_error *error
 
 km_status km_trial_poison(km_trial *trial, km_error *error)
 {
-    memset(trial->output, POISON, trial->problem.output_bytes);
+    if (trial->problem.in_place)
+        trial->workload->fill_output(&trial->problem, trial->loaded, trial->output);
+    else
+        memset(trial->output, POISON, trial->problem.output_bytes);
+    trial->problem.updates = 0;
     return km_plugin_status(
         trial->kernel->write(trial->setup.state, KM_OUTPUT, trial->output, error));
 }
@@ -93,6 +101,7 @@ static km_status time_batch(km_trial *trial, uint64_t iterations, km_batch *batc
     const km_status status = trial->kernel->run(trial->setup.state, iterations, &timing, error);
     *batch =
         (km_batch){iterations, 1e-9 * (double)(km_now_ns() - start_ns), 1e-9 * timing.device_ns};
+    trial->problem.updates = (uint32_t)KM_MIN(trial->problem.updates + iterations, UINT32_MAX);
     if (status == KM_OK && !isfinite(timing.device_ns))
         return KM_FAIL(error, KM_WRONG, "the device time is not a finite number");
     return km_plugin_status(status);

@@ -19,6 +19,7 @@ typedef struct km_trial {
     km_setup setup;
     double setup_s;
     void *input, *output;
+    uint32_t loaded;         /* the number of the input that was written last */
     double error_ratio;      /* the worst so far */
     double shortest_batch_s; /* of the warm samples, or 0 */
     /* The least time of an iteration in any batch, and of one by itself on a new input. */
@@ -47,7 +48,7 @@ km_status km_trial_set_up(km_trial *trial, const km_store *store, const char *pr
 void km_trial_tear_down(km_trial *trial);
 
 km_status km_trial_write_input(km_trial *trial, uint32_t number, km_error *error);
-/* Fills the output with NaN. */
+/* Fills the output with NaN, or with what an in-place problem starts from. */
 km_status km_trial_poison(km_trial *trial, km_error *error);
 /* Does both. */
 km_status km_trial_load(km_trial *trial, uint32_t number, km_error *error);

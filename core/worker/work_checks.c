@@ -65,7 +65,9 @@ static km_status explain_first_iteration(km_trial *trial, km_error *error)
 km_status km_check_first_iteration(km_trial *trial, km_error *error)
 {
     km_batch lone;
-    if (trial->loading_s < cheap_s || trial->least_iteration_s < 1e-4 * trial->loading_s)
+    const bool is_cheap =
+        trial->loading_s < cheap_s || trial->least_iteration_s < 1e-4 * trial->loading_s;
+    if (is_cheap && !trial->problem.in_place) /* whose output shows how often it was updated */
         KM_TRY(check_for_hidden_work(trial, error));
     KM_TRY(km_trial_load(trial, KM_TRIAL_TIMED, error));
     KM_TRY(km_trial_run(trial, 1, &lone, error));

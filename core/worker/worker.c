@@ -18,6 +18,7 @@
 #include "worker/store.h"
 
 #include <fenv.h>
+#include <math.h>
 #include <stdlib.h>
 
 struct worker {
@@ -113,6 +114,8 @@ static km_status find_task(struct worker *worker, const km_request *request, km_
                             .replay = wanted->replay,
                             .cache = wanted->cache,
                             .dispatch = wanted->dispatch};
+    if (trial->kernel->wraps)
+        trial->task.wrapped = km_plugin_kernel(plugin, trial->kernel->wraps, wanted->kernel);
     if (!km_equal(wanted->dispatch, km_axis_default(km_row_column_named("dispatch"))) &&
         !km_contains(km_strings_of(trial->kernel->dispatches), wanted->dispatch))
         return KM_FAIL(error, KM_UNSUPPORTED, "the kernel has no '%s' dispatch", wanted->dispatch);
@@ -135,6 +138,7 @@ static const km_setup_result *describe_setup(km_arena *arena, const km_trial *tr
         .tuned = trial->setup.tuned != 0,
         .flops = trial->problem.flops,
         .bytes = trial->problem.bytes,
+        .passes = fmax(trial->problem.passes, 1),
         .vector_bytes = (double)trial->problem.input_bytes + (double)trial->problem.output_bytes,
         .flag = trial->problem.flag,
     };

@@ -5,6 +5,27 @@
 
 #include <stdlib.h>
 
+enum { NAME_BYTES = 32 };
+
+static const char *name_in(const km_precision *precision, const char *name, char text[NAME_BYTES])
+{
+    (void)snprintf(text, NAME_BYTES, "%s.%s", name, precision->name);
+    return text;
+}
+
+km_status km_create_in(km_store *store, const km_precision *precision, const char *name,
+                       uint64_t bytes, void *array, km_error *error)
+{
+    char text[NAME_BYTES];
+    return store->create(store, name_in(precision, name, text), bytes, array, error);
+}
+
+void *km_find_in(const km_store *store, const km_precision *precision, const char *name)
+{
+    char text[NAME_BYTES];
+    return (void *)store->find(store, name_in(precision, name, text), NULL);
+}
+
 km_status km_store_copy(km_store *store, const char *name, const void *source, uint64_t bytes,
                         km_error *error)
 {

@@ -1,6 +1,7 @@
 /* What the built-in workloads share: short declarations, and copies to and from the store. */
 #pragma once
 
+#include <kmeter/precision.h>
 #include <kmeter/workload.h>
 
 #define KM_WHOLE_KEY(name, fallback, least, most, help)                                            \
@@ -29,6 +30,19 @@
     }
 #define KM_COLUMNS(...) ((const km_column *const[]){__VA_ARGS__, NULL})
 
+/* The last arguments are the values that `plugin check` tries. */
+#define KM_PARAMETER(type, name, fallback, least, most, choices, help, ...)                        \
+    &(const km_option)                                                                             \
+    {                                                                                              \
+        sizeof(km_option), type, name, help, fallback, least, most, choices, KM_NAMES(__VA_ARGS__) \
+    }
+#define KM_PARAMETERS(...) ((const km_option *const[]){__VA_ARGS__, NULL})
+#define KM_NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* The store's create() and find(), for an array that each precision has. */
+km_status km_create_in(km_store *store, const km_precision *precision, const char *name,
+                       uint64_t bytes, void *array, km_error *error);
+void *km_find_in(const km_store *store, const km_precision *precision, const char *name);
 km_status km_store_copy(km_store *store, const char *name, const void *source, uint64_t bytes,
                         km_error *error);
 /* Makes a copy of that array the problem's data and state, and returns it. */

@@ -5,9 +5,12 @@
 #include "base/text.h"
 #include "sources/sparse.h"
 
-static const km_workload *const builtin[] = {
-    &km_spmv_workload,   &km_stream_workload, &km_nbody_workload,   &km_transfer_workload,
-    &km_launch_workload, &km_fma_workload,    &km_command_workload, NULL};
+/* Their order is that of their columns in results.csv, so new ones go last. */
+static const km_workload *const builtin[] = {&km_spmv_workload,    &km_stream_workload,
+                                             &km_nbody_workload,   &km_transfer_workload,
+                                             &km_launch_workload,  &km_fma_workload,
+                                             &km_command_workload, &km_spmm_workload,
+                                             &km_cg_workload,      NULL};
 static const km_source *const sources[] = {&km_sparse_source, NULL};
 
 const km_source *km_source_of(const km_workload *workload)
@@ -46,6 +49,7 @@ static const km_workload *with_source(km_arena *arena, const km_workload *own,
     whole->generators = joined(arena, added.generators, own->generators);
     whole->columns = joined(arena, added.columns, own->columns);
     whole->busy_inputs = own->busy_inputs ? own->busy_inputs : added.busy_inputs;
+    whole->varied_inputs = own->varied_inputs ? own->varied_inputs : added.varied_inputs;
     whole->conformance = joined(arena, added.conformance, own->conformance);
     whole->size_column = own->size_column ? own->size_column : added.size_column;
     return whole;

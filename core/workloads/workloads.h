@@ -6,8 +6,9 @@
 /* The list ends in NULL. Each has what its source adds. */
 const km_workload *const *km_builtin_workloads(void);
 /* As their files declare them. */
-extern const km_workload km_spmv_workload, km_stream_workload, km_nbody_workload,
-    km_transfer_workload, km_launch_workload, km_fma_workload, km_command_workload;
+extern const km_workload km_spmv_workload, km_spmm_workload, km_cg_workload, km_stream_workload,
+    km_nbody_workload, km_transfer_workload, km_launch_workload, km_fma_workload,
+    km_command_workload;
 
 /* An input on which a workload that measures bandwidth moves so many bytes, in its default
  * precision. NULL if it has no inputs of any size. */

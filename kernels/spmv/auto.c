@@ -57,6 +57,17 @@ static void propose_for_large(const km_spmv *matrix, km_profile profile, const k
     km_propose(candidates, "row_blocks depth=8");
 }
 
+/* Of the tuned kernels, only `slices` has the half and the complex precisions. */
+static void propose_for_typed(km_profile profile, km_candidates *candidates)
+{
+    km_propose(candidates, "slices window=256 depth=8");
+    km_propose(candidates, "slices window=256 depth=%d", profile.row_max > 16 ? 32 : 4);
+    if (profile.padding < 1.5 && profile.row_max <= KM_LONG_ROW)
+        km_propose(candidates, "slices window=1 depth=%d", profile.row_mean > 8 ? 8 : 4);
+    if (profile.row_max <= KM_LONG_ROW)
+        km_propose(candidates, "csr_vector");
+}
+
 static void propose(const km_case *task, km_candidates *candidates)
 {
     const km_spmv *matrix = task->problem->data;
@@ -68,8 +79,11 @@ static void propose(const km_case *task, km_candidates *candidates)
     }
     const km_profile profile = km_profile_of(matrix);
     const bool small = matrix->nnz < (int64_t)gpu->units * THREADS_A_UNIT * SMALL_ENTRIES_A_THREAD;
+    const km_precision *precision = km_precision_named(task->problem->precision);
     if (small)
         propose_for_small(profile, candidates);
+    else if (precision->id != KM_F32 && precision->id != KM_F64)
+        propose_for_typed(profile, candidates);
     else
         propose_for_large(matrix, profile, gpu, candidates);
     if (profile.row_mean > KM_LONG_ROW / 2.0 && (small || !gpu->has_warps))
@@ -84,7 +98,8 @@ const km_kernel km_gpu_auto = {.size = sizeof(km_kernel),
                                .workload_version = KM_SPMV_VERSION,
                                .name = "auto",
                                .help = "the fastest of ours in a short trial",
-                               .precisions = km_both_precisions,
+                               .precisions = km_all_precisions,
+                               .parameters = km_all_products,
                                .options = KM_OPTIONS(&km_early_option),
                                .data = &tuner,
                                .dispatches = km_gpu_dispatches,

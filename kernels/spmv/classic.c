@@ -5,9 +5,9 @@
 
 enum { RUN = 7, SLICE_HEIGHT = 32 }; /* as in segmented.cl and padded.cl */
 
-km_status km_gpu_upload_csr(km_gpu_task *task, km_gpu_csr *csr, km_error *error)
+km_status km_gpu_upload_csr(km_gpu_task *task, const km_spmv *matrix, km_gpu_csr *csr,
+                            km_error *error)
 {
-    const km_spmv *matrix = km_matrix_of(task);
     int32_t *offsets = NULL;
     KM_TRY(km_check_offsets(matrix->rows, error));
     KM_TRY(km_narrow_offsets(&task->pool, matrix, &offsets, error));
@@ -21,11 +21,11 @@ static km_status build_csr_scalar(km_gpu_task *task, km_error *error)
 {
     const int64_t rows = km_matrix_of(task)->rows;
     km_gpu_csr csr;
-    KM_TRY(km_gpu_upload_csr(task, &csr, error));
-    return km_gpu_add_launch(task,
-                             (km_gpu_launch){"csr", "csr_scalar", km_gpu_groups_for(task, rows),
-                                             KM_ARGUMENTS(KM_INT(rows), csr.offsets, csr.columns,
-                                                          csr.values, task->input, task->output)});
+    KM_TRY(km_gpu_upload_csr(task, km_matrix_of(task), &csr, error));
+    return km_gpu_add_launch(
+        task, (km_gpu_launch){"csr", "csr_scalar", km_gpu_groups_for(task, rows),
+                              KM_ARGUMENTS(KM_INT(rows), csr.offsets, csr.columns, csr.values,
+                                           task->input, KM_GPU_OUTPUT(task))});
 }
 
 static km_status build_csr_vector(km_gpu_task *task, km_error *error)
@@ -36,13 +36,14 @@ static km_status build_csr_vector(km_gpu_task *task, km_error *error)
         lanes ? km_lane_bits(lanes, 1)
               : km_lane_bits(KM_GREATER(matrix->nnz / KM_GREATER(matrix->rows, 1), 3), 2);
     km_gpu_csr csr;
-    KM_TRY(km_gpu_upload_csr(task, &csr, error));
+    KM_TRY(km_gpu_upload_csr(task, km_matrix_of(task), &csr, error));
     km_set_detail(task->setup, "lanes=%d", 1 << bits);
     return km_gpu_add_launch(
-        task, (km_gpu_launch){"csr", "csr_vector", km_gpu_groups_for(task, matrix->rows << bits),
-                              .local_bytes = km_gpu_scratch(task, 1),
-                              KM_ARGUMENTS(KM_INT(matrix->rows), KM_INT(bits), csr.offsets,
-                                           csr.columns, csr.values, task->input, task->output)});
+        task,
+        (km_gpu_launch){"csr", "csr_vector", km_gpu_groups_for(task, matrix->rows << bits),
+                        .local_bytes = km_gpu_scratch(task, 1),
+                        KM_ARGUMENTS(KM_INT(matrix->rows), KM_INT(bits), csr.offsets, csr.columns,
+                                     csr.values, task->input, KM_GPU_OUTPUT(task))});
 }
 
 static int64_t tile_steps(const km_gpu_task *task)
@@ -67,7 +68,7 @@ static km_status launch_with_carries(km_gpu_task *task, km_gpu_launch launch)
         task,
         (km_gpu_launch){"segmented", "add_carries", km_gpu_groups_for(task, launch.groups - 1),
                         KM_ARGUMENTS(KM_INT(km_matrix_of(task)->rows), KM_INT(launch.groups - 1),
-                                     rows, sums, task->output)});
+                                     rows, sums, KM_GPU_OUTPUT(task))});
 }
 
 static km_status build_csr_merge(km_gpu_task *task, km_error *error)
@@ -76,7 +77,7 @@ static km_status build_csr_merge(km_gpu_task *task, km_error *error)
     const int64_t tiles = km_divide_up(matrix->rows + matrix->nnz, tile_steps(task));
     int32_t(*starts)[2] = NULL;
     km_gpu_csr csr;
-    KM_TRY(km_gpu_upload_csr(task, &csr, error));
+    KM_TRY(km_gpu_upload_csr(task, km_matrix_of(task), &csr, error));
     KM_TAKE(&task->pool, starts, tiles + 1, error);
     for (int64_t tile = 0; tile <= tiles; tile++) {
         const km_path_point point = km_merge_path(matrix, tile * tile_steps(task));
@@ -84,9 +85,10 @@ static km_status build_csr_merge(km_gpu_task *task, km_error *error)
         starts[tile][1] = (int32_t)point.entry;
     }
     return launch_with_carries(
-        task, (km_gpu_launch){"segmented", "csr_merge", tiles,
-                              KM_ARGUMENTS(KM_UPLOAD(task, starts, tiles + 1), csr.offsets,
-                                           csr.columns, csr.values, task->input, task->output)});
+        task,
+        (km_gpu_launch){"segmented", "csr_merge", tiles,
+                        KM_ARGUMENTS(KM_UPLOAD(task, starts, tiles + 1), csr.offsets, csr.columns,
+                                     csr.values, task->input, KM_GPU_OUTPUT(task))});
 }
 
 static km_status launch_coo(km_gpu_task *task, const km_coo *coo, km_error *error)
@@ -98,7 +100,7 @@ static km_status launch_coo(km_gpu_task *task, const km_coo *coo, km_error *erro
                         KM_ARGUMENTS(KM_INT(coo->count), KM_UPLOAD(task, coo->rows, coo->count),
                                      KM_UPLOAD(task, coo->columns, coo->count),
                                      KM_UPLOAD_VALUES(task, coo->values, coo->count), task->input,
-                                     task->output)});
+                                     KM_GPU_OUTPUT(task))});
 }
 
 static km_status build_coo(km_gpu_task *task, km_error *error)
@@ -108,8 +110,8 @@ static km_status build_coo(km_gpu_task *task, km_error *error)
     KM_TRY(km_check_offsets(KM_GREATER(matrix->nnz, matrix->rows), error));
     KM_TRY(km_coo_build(&task->pool, matrix, 0, &coo, error));
     KM_TRY(km_gpu_add_launch(
-        task, (km_gpu_launch){"segmented", "zero", km_gpu_groups_for(task, matrix->rows),
-                              KM_ARGUMENTS(KM_INT(matrix->rows), task->output)}));
+        task, (km_gpu_launch){"segmented", "start_rows", km_gpu_groups_for(task, matrix->rows),
+                              KM_ARGUMENTS(KM_INT(matrix->rows), KM_GPU_OUTPUT(task))}));
     return launch_coo(task, &coo, error);
 }
 
@@ -123,7 +125,7 @@ static km_status launch_ell(km_gpu_task *task, const km_sell *ell, km_error *err
                               KM_ARGUMENTS(KM_INT(rows), KM_INT(ell->height), KM_INT(ell->slots),
                                            KM_UPLOAD(task, ell->columns, ell->slots),
                                            KM_UPLOAD_VALUES(task, ell->values, ell->slots),
-                                           task->input, task->output)});
+                                           task->input, KM_GPU_OUTPUT(task))});
 }
 
 static km_status build_ell(km_gpu_task *task, km_error *error)
@@ -156,7 +158,7 @@ static km_status build_sell(km_gpu_task *task, km_error *error)
                                            KM_UPLOAD(task, sell.offsets, sell.slices + 1),
                                            KM_UPLOAD(task, sell.columns, sell.slots),
                                            KM_UPLOAD_VALUES(task, sell.values, sell.slots),
-                                           task->input, task->output)});
+                                           task->input, KM_GPU_OUTPUT(task))});
 }
 
 static km_status build_dia(km_gpu_task *task, km_error *error)
@@ -171,7 +173,7 @@ static km_status build_dia(km_gpu_task *task, km_error *error)
                         KM_ARGUMENTS(KM_INT(matrix->rows), KM_INT(matrix->cols), KM_INT(dia.stride),
                                      KM_INT(dia.count), KM_UPLOAD(task, dia.offsets, dia.count),
                                      KM_UPLOAD_VALUES(task, dia.values, dia.count * dia.stride),
-                                     task->input, task->output)});
+                                     task->input, KM_GPU_OUTPUT(task))});
 }
 
 static const km_option lanes =
@@ -179,10 +181,10 @@ static const km_option lanes =
                      "threads a row; auto goes by the mean row", "auto", "32");
 
 const km_kernel km_gpu_csr_scalar =
-    KM_GPU_SPMV(build_csr_scalar, .name = "csr_scalar", .help = "CSR, a thread a row");
+    KM_GPU_TYPED_SPMV(build_csr_scalar, .name = "csr_scalar", .help = "CSR, a thread a row");
 const km_kernel km_gpu_csr_vector =
-    KM_GPU_SPMV(build_csr_vector, .name = "csr_vector", .help = "CSR, a team of threads a row",
-                .options = KM_OPTIONS(&lanes));
+    KM_GPU_TYPED_SPMV(build_csr_vector, .name = "csr_vector",
+                      .help = "CSR, a team of threads a row", .options = KM_OPTIONS(&lanes));
 const km_kernel km_gpu_csr_merge = KM_GPU_SPMV(build_csr_merge, .name = "csr_merge",
                                                .help = "CSR, equal shares of rows and entries");
 const km_kernel km_gpu_coo =

@@ -29,7 +29,7 @@ static km_status build(km_gpu_task *task, km_error *error)
                                            KM_UPLOAD(task, built.indices, entries),
                                            KM_UPLOAD(task, built.high, built.high ? entries : 0),
                                            KM_UPLOAD_VALUES(task, built.values, entries),
-                                           task->input, task->output)});
+                                           task->input, KM_GPU_OUTPUT(task))});
 }
 
 static const km_option per_unit = KM_INTEGER_OPTION(

@@ -4,7 +4,7 @@
 #define BLOCK_PARAMETERS                                                                           \
     IN(int4)                                                                                       \
     blocks, IN(int4) spreads, IN(int) bases, IN(uint) indices, IN(ushort) high, IN(real) values,   \
-        IN(real) x, OUT(real) y
+        IN(real) x, OUTPUT_PARAMETERS
 
 struct chunk {
     int base;
@@ -67,15 +67,17 @@ DEVICE void multiply_block(bool wide, BLOCK_PARAMETERS, LOCAL real *slots)
     }
     BARRIER();
     for (int slot = THREAD; slot < next.x - block.x; slot += THREADS)
-        y[block.x + slot] = slots[slot];
+        put_row(OUTPUT_ARGUMENTS, block.x + slot, slots[slot]);
 }
 
 LARGE_KERNEL(column_blocks, BLOCK_PARAMETERS)
 {
-    multiply_block(false, blocks, spreads, bases, indices, high, values, x, y, SCRATCH);
+    multiply_block(false, blocks, spreads, bases, indices, high, values, x, OUTPUT_ARGUMENTS,
+                   SCRATCH);
 }
 
 LARGE_KERNEL(wide_column_blocks, BLOCK_PARAMETERS)
 {
-    multiply_block(true, blocks, spreads, bases, indices, high, values, x, y, SCRATCH);
+    multiply_block(true, blocks, spreads, bases, indices, high, values, x, OUTPUT_ARGUMENTS,
+                   SCRATCH);
 }

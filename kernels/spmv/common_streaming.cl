@@ -25,11 +25,17 @@ DEVICE uint4 stream_vector(GLOBAL const uint4 *address, bool wanted)
 
 DEVICE void stream_out(GLOBAL real *address, real value)
 {
-#if defined(KM_PRECISION_f32)
+#if KM_VALUE_BYTES == 4
     asm volatile("st.global.cs.f32 [%0], %1;" ::"l"(address), "f"(value));
-#elif defined(KM_PRECISION_f64)
+#else
     asm volatile("st.global.cs.f64 [%0], %1;" ::"l"(address), "d"(value));
 #endif
+}
+
+/* Has the last cache fetch a line. */
+DEVICE void fetch_line(GLOBAL const real *address)
+{
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
 
 /* These hide how a variable was computed. The compiler would otherwise compute it again at each
@@ -48,6 +54,7 @@ DEVICE void stream_out(GLOBAL real *address, real value)
 #define stream_word(address, wanted) ((wanted) ? *(address) : 0)
 #define stream_vector(address, wanted) ((wanted) ? *(address) : (uint4)0)
 #define stream_out(address, value) (*(address) = (value))
+#define fetch_line(address)
 #define KEEP_INT(variable)
 #define KEEP_POINTER(variable)
 

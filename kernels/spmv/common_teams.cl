@@ -20,9 +20,9 @@ DEVICE uint value_of_lane(uint value, int lane)
 
 DEVICE real value_of_earlier_lane(real value, int distance)
 {
-#if defined(KM_PRECISION_f32)
+#if KM_VALUE_BYTES == 4
     asm volatile("shfl.sync.up.b32 %0, %0, %1, 0, -1;" : "+f"(value) : "r"(distance));
-#elif defined(KM_PRECISION_f64)
+#else
     asm volatile("{ .reg .b32 low, high; mov.b64 {low, high}, %0;"
                  "shfl.sync.up.b32 low, low, %1, 0, -1; shfl.sync.up.b32 high, high, %1, 0, -1;"
                  "mov.b64 %0, {low, high}; }"

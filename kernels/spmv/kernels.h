@@ -4,6 +4,7 @@
 
 #include "formats/csr.h"
 #include "gpu/task.h"
+#include "product.h"
 
 extern const km_kernel km_gpu_csr_scalar, km_gpu_csr_vector, km_gpu_csr_merge, km_gpu_coo,
     km_gpu_ell, km_gpu_hyb, km_gpu_dia, km_gpu_sell, km_gpu_row_blocks, km_gpu_slices,
@@ -14,7 +15,17 @@ extern const km_kernel km_gpu_csr_scalar, km_gpu_csr_vector, km_gpu_csr_merge, k
         &km_gpu_hyb, &km_gpu_dia, &km_gpu_sell, &km_gpu_row_blocks, &km_gpu_slices,                \
         &km_gpu_column_blocks, &km_gpu_packed_csr, &km_gpu_auto
 
-#define KM_GPU_SPMV(builder, ...) KM_GPU_KERNEL("spmv", KM_SPMV_VERSION, builder, __VA_ARGS__)
+/* Each of ours has transposed and scaled products. A typed one has every precision. */
+#define KM_GPU_SPMV(builder, ...)                                                                  \
+    KM_GPU_KERNEL("spmv", KM_SPMV_VERSION, builder, .parameters = km_all_products, __VA_ARGS__)
+#define KM_GPU_TYPED_SPMV(builder, ...)                                                            \
+    KM_GPU_KERNEL_IN(km_all_precisions, km_gpu_wrappers, "spmv", KM_SPMV_VERSION, builder,         \
+                     .parameters = km_all_products, __VA_ARGS__)
+
+/* The arguments for OUTPUT_PARAMETERS in common.cl. */
+#define KM_GPU_OUTPUT(task)                                                                        \
+    km_gpu_real_argument(task, km_alpha_of(km_matrix_of(task))),                                   \
+        km_gpu_real_argument(task, km_beta_of(km_matrix_of(task))), (task)->output
 
 static inline const km_spmv *km_matrix_of(const km_gpu_task *task)
 {
@@ -25,7 +36,8 @@ typedef struct km_gpu_csr {
     km_gpu_argument offsets, columns, values;
 } km_gpu_csr;
 
-km_status km_gpu_upload_csr(km_gpu_task *task, km_gpu_csr *csr, km_error *error);
+km_status km_gpu_upload_csr(km_gpu_task *task, const km_spmv *matrix, km_gpu_csr *csr,
+                            km_error *error);
 
 extern const km_option km_early_option;
 
@@ -33,6 +45,9 @@ extern const km_option km_early_option;
 typedef struct km_quad {
     int32_t x, y, z, w;
 } km_quad;
+
+/* A split is (row, first part, parts). Returns how many have more than `few` parts. */
+int64_t km_move_long_splits_first(km_quad *splits, int64_t count, int few);
 
 /* The limit of packed_csr's option `bands`. */
 enum { KM_MOST_BANDS = 256 };

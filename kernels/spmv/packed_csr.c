@@ -3,24 +3,10 @@
 
 enum { FEW_CARRIES = 16 }; /* one thread adds up to this many */
 
-/* Returns how many have more than a few carries. */
-static int64_t move_long_splits_first(km_quad *splits, int64_t count)
-{
-    int64_t long_count = 0;
-    for (int64_t i = 0; i < count; i++) {
-        const km_quad split = splits[i];
-        if (split.z <= FEW_CARRIES)
-            continue;
-        splits[i] = splits[long_count];
-        splits[long_count++] = split;
-    }
-    return long_count;
-}
-
 static km_status add_cut_rows(km_gpu_task *task, const km_packed_csr *packed)
 {
     const int64_t count = packed->split_count,
-                  long_count = move_long_splits_first(packed->splits, count);
+                  long_count = km_move_long_splits_first(packed->splits, count, FEW_CARRIES);
     return km_gpu_add_launch(
         task, (km_gpu_launch){"pieces", "add_cut_rows",
                               long_count + km_gpu_groups_for(task, count - long_count),
@@ -28,7 +14,7 @@ static km_status add_cut_rows(km_gpu_task *task, const km_packed_csr *packed)
                               .starts_early = km_option_of(task->request, "early"),
                               KM_ARGUMENTS(KM_INT(count), KM_INT(long_count),
                                            KM_UPLOAD(task, packed->splits, count), packed->carries,
-                                           task->output)});
+                                           KM_GPU_OUTPUT(task))});
 }
 
 static km_status build(km_gpu_task *task, km_error *error)
@@ -40,7 +26,7 @@ static km_status build(km_gpu_task *task, km_error *error)
     km_gpu_argument x = task->input;
     if (!matrix->rows)
         return KM_OK;
-    KM_TRY(km_gpu_upload_csr(task, &csr, error));
+    KM_TRY(km_gpu_upload_csr(task, km_matrix_of(task), &csr, error));
     if (bands == 1) {
         KM_TRY(km_pack_csr(task, csr, matrix->cols, &packed, error));
     } else {

@@ -161,37 +161,68 @@ DEVICE real sum_rows(uint ends, const real *values, const real *factors, LOCAL r
     return sum;
 }
 
-/* `sums` leaves out the empty rows. */
+/* `is_used` is a constant wherever this is passed, so that the plain product pays nothing. */
+struct scaling {
+    bool is_used;
+    real alpha, beta;
+};
+
+DEVICE void fetch_old_rows(struct packed_chunk chunk, struct scaling scaling, GLOBAL const real *y)
+{
+    const int line_rows = 128 / sizeof(real);
+    UNROLL
+    for (int row = LANE * line_rows; row < 1024; row += 32 * line_rows)
+        if (scaling.is_used && scaling.beta != 0 && row < chunk.rows + (chunk.first_row & 31))
+            fetch_line(y + max((chunk.first_row & -32) + row, chunk.first_row));
+}
+
+/* This lane's old y in two words of rows. */
+DEVICE void load_old_rows(struct packed_chunk chunk, struct scaling scaling, int word,
+                          GLOBAL const real *y, real *old)
+{
+    UNROLL
+    for (int k = 0; k < 2; k++) {
+        const int row = 32 * (word + k) + LANE - (chunk.first_row & 31);
+        const bool is_read = scaling.is_used && scaling.beta != 0 && (uint)row < (uint)chunk.rows;
+        old[k] = is_read ? y[chunk.first_row + row] : 0;
+    }
+}
+
+/* `sums` leaves out the empty rows. `old` has the first two words' old y. */
 DEVICE void store_rows(struct packed_chunk chunk, GLOBAL const uint *record, uint row_word,
-                       LOCAL const real *sums, GLOBAL real *y)
+                       LOCAL const real *sums, struct scaling scaling, real *old, GLOBAL real *y)
 {
     uint row = LANE - (chunk.first_row & 31);
-    y += (chunk.first_row & -32) + LANE;
+    GLOBAL real *lane_y = y + (chunk.first_row & -32) + LANE;
     KM_DO_NOT_UNROLL
-    for (int word = 0; word < row_words_of(chunk); word += 2, row += 64, y += 64) {
+    for (int word = 0; word < row_words_of(chunk); word += 2, row += 64, lane_y += 64) {
         real results[2];
         UNROLL
         for (int k = 0; k < 2; k++) {
             const uint filled = team_word(row_word, record + first_row_word_of(chunk), word + k);
             results[k] = filled >> LANE & 1 ? sums[KM_POPCOUNT(filled & ((1U << LANE) - 1))] : 0;
             sums += KM_POPCOUNT(filled);
+            if (scaling.is_used)
+                results[k] = scaling.alpha * results[k] + scaling.beta * old[k];
         }
+        load_old_rows(chunk, scaling, word + 2, y, old);
         UNROLL
         for (int k = 0; k < 2; k++)
             if (row + 32 * k < (uint)chunk.rows)
-                stream_out(y + 32 * k, results[k]);
+                stream_out(lane_y + 32 * k, results[k]);
     }
 }
 
+#define CHUNK_PARAMETERS                                                                           \
+    int count, int spacing, int span, int step, GLOBAL const uint *headers,                        \
+        GLOBAL const uint *records, GLOBAL const uint4 *vectors, GLOBAL const real *x
+
 /* Group g has `span` chunks from g * spacing on, and its teams move on by `step`. A row that is cut
  * gets only its last part here; the others go to `carries`. */
-KM_KERNEL_UP_TO(sizeof(real) == 4 ? 640 : 512, packed_csr, int count, int spacing, int span,
-                int step, GLOBAL const uint *headers, GLOBAL const uint *records,
-                GLOBAL const uint4 *vectors, GLOBAL const real *x, GLOBAL real *y,
-                GLOBAL real *carries)
+DEVICE void multiply_chunks(CHUNK_PARAMETERS, struct scaling scaling, GLOBAL real *y,
+                            GLOBAL real *carries, LOCAL uint4 *scratch)
 {
-    LOCAL struct team_memory *memory =
-        (LOCAL struct team_memory *)KM_VECTOR_SCRATCH + team_in_group();
+    LOCAL struct team_memory *memory = (LOCAL struct team_memory *)scratch + team_in_group();
     LOCAL real *spare = memory->numbers + CHUNK_ENTRIES;
     const int end = min(GROUP_ID * spacing + span, count);
     int number = GROUP_ID * spacing + team_in_group();
@@ -213,6 +244,7 @@ KM_KERNEL_UP_TO(sizeof(real) == 4 ? 640 : 512, packed_csr, int count, int spacin
     KM_DO_NOT_UNROLL
     for (; number < end; number += step) {
         gather(chunk, RECORD(chunk), &own, memory, x, factors.numbers);
+        fetch_old_rows(chunk, scaling, y);
         const uint ends = ((LOCAL uint *)memory->flags)[LANE / 2] >> LANE % 2 * 16 & 0xffff,
                    row_word = own.row_word;
         team_barrier();
@@ -226,6 +258,8 @@ KM_KERNEL_UP_TO(sizeof(real) == 4 ? 640 : 512, packed_csr, int count, int spacin
         transpose(memory->numbers, &factors);
         const real rest = sum_rows(ends, values.numbers, factors.numbers, sums);
         team_barrier();
+        real old[2];
+        load_old_rows(chunk, scaling, 0, y, old);
         load_values(next, vectors, &values);
 
         const real carry = team_carry(rest, ends != 0, spare);
@@ -234,8 +268,20 @@ KM_KERNEL_UP_TO(sizeof(real) == 4 ? 640 : 512, packed_csr, int count, int spacin
         if (chunk.is_cut && LANE == 31)
             carries[number] = ends ? rest : carry + rest;
         team_barrier();
-        store_rows(chunk, RECORD(chunk), row_word, memory->numbers, y);
+        store_rows(chunk, RECORD(chunk), row_word, memory->numbers, scaling, old, y);
         team_barrier();
         chunk = next;
     }
 }
+
+#define DEFINE_PACKED_CSR(name, is_scaled)                                                         \
+    KM_KERNEL_UP_TO(sizeof(real) == 4 ? 640 : 512, name, CHUNK_PARAMETERS, OUTPUT_PARAMETERS,      \
+                    GLOBAL real * carries)                                                         \
+    {                                                                                              \
+        const struct scaling scaling = {is_scaled, alpha, beta};                                   \
+        multiply_chunks(count, spacing, span, step, headers, records, vectors, x, scaling, y,      \
+                        carries, KM_VECTOR_SCRATCH);                                               \
+    }
+
+DEFINE_PACKED_CSR(packed_csr, false)
+DEFINE_PACKED_CSR(scaled_packed_csr, true)

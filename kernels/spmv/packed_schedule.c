@@ -56,7 +56,7 @@ static km_gpu_launch launch_for(const km_gpu_task *task, const km_packed_csr *pa
         step = grid.teams;
     }
     return (km_gpu_launch){"packed_csr",
-                           "packed_csr",
+                           km_is_scaled(km_matrix_of(task)) ? "scaled_packed_csr" : "packed_csr",
                            grid.groups,
                            (int)grid.teams * TEAM,
                            grid.teams * team_bytes(task) + ALIGNMENT_BYTES,
@@ -64,7 +64,7 @@ static km_gpu_launch launch_for(const km_gpu_task *task, const km_packed_csr *pa
                            .most_registers = UNIT_REGISTERS / most_threads(task) / 8 * 8,
                            KM_ARGUMENTS(KM_INT(packed->chunks), KM_INT(spacing), KM_INT(span),
                                         KM_INT(step), packed->headers, packed->records,
-                                        packed->values, x, task->output, packed->carries)};
+                                        packed->values, x, KM_GPU_OUTPUT(task), packed->carries)};
 }
 
 /* Fewer threads, in one group, leave more of the unit's cache to x. With much fewer, two groups

@@ -13,24 +13,25 @@ DEVICE real strided_sum(int first, int end, int stride, IN(int) columns, IN(real
 }
 
 KERNEL(ell, int rows, int stride, int slots, IN(int) columns, IN(real) values, IN(real) x,
-       OUT(real) y)
+       OUTPUT_PARAMETERS)
 {
     const int row = GLOBAL_THREAD;
     if (row < rows)
-        y[row] = strided_sum(row, slots, stride, columns, values, x);
+        put_row(OUTPUT_ARGUMENTS, row, strided_sum(row, slots, stride, columns, values, x));
 }
 
 KERNEL(sell, int rows, int sorted, IN(int) order, IN(int) offsets, IN(int) columns, IN(real) values,
-       IN(real) x, OUT(real) y)
+       IN(real) x, OUTPUT_PARAMETERS)
 {
     const int position = GLOBAL_THREAD, slice = position / 32;
     if (position < rows)
-        y[sorted ? order[position] : position] =
-            strided_sum(offsets[slice] + position % 32, offsets[slice + 1], 32, columns, values, x);
+        put_row(OUTPUT_ARGUMENTS, sorted ? order[position] : position,
+                strided_sum(offsets[slice] + position % 32, offsets[slice + 1], 32, columns, values,
+                            x));
 }
 
 KERNEL(dia, int rows, int cols, int stride, int count, IN(int) offsets, IN(real) values, IN(real) x,
-       OUT(real) y)
+       OUTPUT_PARAMETERS)
 {
     const int row = GLOBAL_THREAD;
     if (row >= rows)
@@ -42,5 +43,5 @@ KERNEL(dia, int rows, int cols, int stride, int count, IN(int) offsets, IN(real)
         sum += ONCE(values + (size_t)d * stride + row) *
                (column >= 0 && column < cols ? x[column] : 0);
     }
-    y[row] = sum;
+    put_row(OUTPUT_ARGUMENTS, row, sum);
 }

@@ -69,7 +69,7 @@ km_status km_gpu_launch_with_pieces(km_gpu_task *task, int64_t longest_kept, km_
     if (cut.count)
         cut_rows(task, &cut);
     const km_gpu_argument splits = KM_UPLOAD(task, cut.splits, cut.slots),
-                          sums = KM_UPLOAD_VALUES(task, NULL, cut.slots);
+                          sums = km_gpu_upload(task, NULL, cut.slots, km_gpu_sum_bytes(task));
     const km_gpu_argument own[KM_PIECE_ARGUMENTS] = {
         KM_INT(cut.count),
         KM_UPLOAD(task, cut.pieces, cut.count),
@@ -83,8 +83,21 @@ km_status km_gpu_launch_with_pieces(km_gpu_task *task, int64_t longest_kept, km_
     memcpy(launch.arguments, own, sizeof own);
     launch.groups += cut.count;
     KM_TRY(km_gpu_add_launch(task, launch));
-    return km_gpu_add_launch(task, (km_gpu_launch){"pieces", "sum_pieces",
-                                                   task->gpu->groups_can_meet ? 0 : cut.slots,
-                                                   .local_bytes = km_gpu_scratch(task, 1),
-                                                   KM_ARGUMENTS(splits, sums, task->output)});
+    return km_gpu_add_launch(
+        task, (km_gpu_launch){"pieces", "sum_pieces", task->gpu->groups_can_meet ? 0 : cut.slots,
+                              .local_bytes = km_gpu_scratch(task, 1),
+                              KM_ARGUMENTS(splits, sums, KM_GPU_OUTPUT(task))});
+}
+
+int64_t km_move_long_splits_first(km_quad *splits, int64_t count, int few)
+{
+    int64_t long_count = 0;
+    for (int64_t i = 0; i < count; i++) {
+        const km_quad split = splits[i];
+        if (split.z <= few)
+            continue;
+        splits[i] = splits[long_count];
+        splits[long_count++] = split;
+    }
+    return long_count;
 }

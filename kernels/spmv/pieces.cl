@@ -1,19 +1,19 @@
 /* Launches that finish long rows. */
 
 /* Adds the pieces of long rows, where that needs a launch of its own. One group for each slot. */
-KERNEL(sum_pieces, IN(int4) splits, IN(real) sums, OUT(real) y)
+KERNEL(sum_pieces, IN(int4) splits, IN(km_sum) sums, OUTPUT_PARAMETERS)
 {
     const int4 split = splits[GROUP_ID];
     const bool first = split.y == GROUP_ID;
-    const real sum = array_sum(sums + split.y, first ? split.z : 0, SCRATCH);
+    const km_sum sum = km_array_total(sums + split.y, first ? split.z : 0, SCRATCH);
     if (first && THREAD == 0)
-        y[split.x] = sum;
+        put_row(OUTPUT_ARGUMENTS, split.x, sum);
 }
 
 /* Adds their carries to the rows that packed CSR has cut. A split is (row, first carry, carries).
  * The first `long_count` take a group each, and the others a thread. */
 KERNEL(add_cut_rows, int count, int long_count, IN(int4) splits, GLOBAL const real *carries,
-       GLOBAL real *y)
+       OUTPUT_PARAMETERS)
 {
     const bool is_long = GROUP_ID < long_count;
     const int number = is_long ? GROUP_ID : (GROUP_ID - long_count) * GROUP + long_count + THREAD;
@@ -25,5 +25,5 @@ KERNEL(add_cut_rows, int count, int long_count, IN(int4) splits, GLOBAL const re
         sum += carries[i];
     const real total = group_sum(sum, SCRATCH);
     if (is_long ? THREAD == 0 : number < count)
-        y[split.x] += is_long ? total : sum;
+        y[split.x] += alpha * (is_long ? total : sum);
 }

@@ -123,7 +123,7 @@ static km_status build(km_gpu_task *task, km_error *error)
                                      KM_UPLOAD(task, builder.indices, slots),
                                      KM_UPLOAD(task, builder.high, wide ? slots : 0),
                                      KM_UPLOAD_VALUES(task, builder.values, slots), task->input,
-                                     task->output)},
+                                     KM_GPU_OUTPUT(task))},
         error);
 }
 

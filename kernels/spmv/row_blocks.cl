@@ -5,10 +5,10 @@
 #define TILE_PARAMETERS                                                                            \
     IN(int4)                                                                                       \
     tiles, IN(uint) jobs, IN(uint) indices, IN(ushort) high, IN(real) values, IN(real) x,          \
-        OUT(real) y
+        OUTPUT_PARAMETERS
 
 /* A job is a thread's share of a row: row (12 bits), start (12), count (5), log2 of lanes (3). */
-DEVICE void do_job(uint job, bool given, OUT(real) y, LOCAL const real *products,
+DEVICE void do_job(uint job, bool given, OUTPUT_PARAMETERS, LOCAL const real *products,
                    LOCAL real *scratch)
 {
     const int lanes = 1 << (job & 7), count = job >> 3 & 31;
@@ -18,7 +18,7 @@ DEVICE void do_job(uint job, bool given, OUT(real) y, LOCAL const real *products
         sum += products[j * lanes];
     sum = team_sum(sum, lanes, scratch);
     if (given && (THREAD & (lanes - 1)) == 0)
-        y[job >> 20] = sum;
+        put_row(OUTPUT_ARGUMENTS, job >> 20, sum);
 }
 
 /* No load waits for another but x for its index, and a job for its tile. */
@@ -44,10 +44,11 @@ DEVICE void multiply_tile(int depth, bool wide, int number, TILE_PARAMETERS, LOC
     UNROLL
     for (int j = 0; j < depth; j++)
         products[index[j] & 0xfff] = factors[j];
+    y = WHEN_READY(y);
     BARRIER();
     for (int done = 0; done < tile.z; done += GROUP) {
         const uint later = done + THREAD + 2 * GROUP < tile.z ? ONCE(jobs + done + 2 * GROUP) : 0;
-        do_job(job, done + THREAD < tile.z, y + tile.x, products, scratch);
+        do_job(job, done + THREAD < tile.z, alpha, beta, y + tile.x, products, scratch);
         job = next;
         next = later;
     }
@@ -58,10 +59,10 @@ DEVICE void multiply_tile(int depth, bool wide, int number, TILE_PARAMETERS, LOC
     {                                                                                              \
         KM_LET_NEXT_START();                                                                       \
         if (GROUP_ID < piece_count)                                                                \
-            multiply_piece(PIECE_ARGUMENTS, x, y, SCRATCH);                                        \
+            multiply_piece(PIECE_ARGUMENTS, x, OUTPUT_ARGUMENTS, SCRATCH);                         \
         else                                                                                       \
             multiply_tile(depth, wide, GROUP_ID - piece_count, tiles, jobs, indices, high, values, \
-                          x, y, SCRATCH);                                                          \
+                          x, OUTPUT_ARGUMENTS, SCRATCH);                                           \
     }
 
 DEFINE_ROW_BLOCKS(row_blocks_4, 4, false)

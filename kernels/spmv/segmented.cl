@@ -39,7 +39,7 @@ DEVICE real pass_on(struct tile tile, int first_row, int row, real sum, OUT(int)
 }
 
 /* The first group to carry a row adds what all of them carry. */
-KERNEL(add_carries, int rows, int count, IN(int) carry_rows, IN(real) carries, OUT(real) y)
+KERNEL(add_carries, int rows, int count, IN(int) carry_rows, IN(real) carries, OUTPUT_PARAMETERS)
 {
     int i = GLOBAL_THREAD;
     if (i >= count)
@@ -50,18 +50,18 @@ KERNEL(add_carries, int rows, int count, IN(int) carry_rows, IN(real) carries, O
     real sum = 0;
     for (; i < count && carry_rows[i] == row; i++)
         sum += carries[i];
-    y[row] += sum;
+    y[row] += alpha * sum;
 }
 
-KERNEL(zero, int rows, OUT(real) y)
+KERNEL(start_rows, int rows, OUTPUT_PARAMETERS)
 {
     if (GLOBAL_THREAD < rows)
-        y[GLOBAL_THREAD] = 0;
+        put_row(OUTPUT_ARGUMENTS, GLOBAL_THREAD, 0);
 }
 
 /* Adds to y. A step is an entry. */
-KERNEL(coo, int count, IN(int) rows, IN(int) columns, IN(real) values, IN(real) x, OUT(real) y,
-       OUT(int) carry_rows, OUT(real) carries)
+KERNEL(coo, int count, IN(int) rows, IN(int) columns, IN(real) values, IN(real) x,
+       OUTPUT_PARAMETERS, OUT(int) carry_rows, OUT(real) carries)
 {
     const struct tile tile = lay_out(SCRATCH);
     const int start = GROUP_ID * TILE;
@@ -84,13 +84,13 @@ KERNEL(coo, int count, IN(int) rows, IN(int) columns, IN(real) values, IN(real) 
         if (row == first_row)
             first_sum = sum;
         else
-            y[row] += sum;
+            y[row] += alpha * sum;
         sum = 0;
     }
     const int last_row = tile.rows[first + RUN];
     first_sum += pass_on(tile, first_row, last_row, sum, carry_rows, carries);
     if (last_row != first_row)
-        y[first_row] += first_sum;
+        y[first_row] += alpha * first_sum;
 }
 
 /* How many rows have ended after `steps` of the tile. */
@@ -109,7 +109,7 @@ DEVICE int rows_after(int steps, LOCAL const int *ends, int rows, int entries)
 
 /* A step is an entry or a row's end. `starts` has each tile's first row and entry. */
 KERNEL(csr_merge, IN(int2) starts, IN(int) offsets, IN(int) columns, IN(real) values, IN(real) x,
-       OUT(real) y, OUT(int) carry_rows, OUT(real) carries)
+       OUTPUT_PARAMETERS, OUT(int) carry_rows, OUT(real) carries)
 {
     const struct tile tile = lay_out(SCRATCH);
     const int2 start = starts[GROUP_ID], end = starts[GROUP_ID + 1];
@@ -135,11 +135,11 @@ KERNEL(csr_merge, IN(int2) starts, IN(int) offsets, IN(int) columns, IN(real) va
         if (row == first_row)
             first_sum = sum;
         else
-            y[start.x + row] = sum;
+            put_row(OUTPUT_ARGUMENTS, start.x + row, sum);
         sum = 0;
         row++;
     }
     first_sum += pass_on(tile, start.x + first_row, start.x + row, sum, carry_rows, carries);
     if (row != first_row)
-        y[start.x + first_row] = first_sum;
+        put_row(OUTPUT_ARGUMENTS, start.x + first_row, first_sum);
 }

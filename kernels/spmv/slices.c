@@ -216,7 +216,7 @@ static km_status launch(const struct builder *builder, km_error *error)
                      KM_UPLOAD(task, builder->narrow, builder->narrow_steps * LANES),
                      KM_UPLOAD(task, builder->wide, builder->wide_steps * LANES),
                      KM_UPLOAD_VALUES(task, builder->values, builder->steps * LANES), task->input,
-                     task->output)};
+                     KM_GPU_OUTPUT(task))};
     return builder->order ? km_gpu_launch_with_pieces(task, builder->longest_kept, launch, error)
                           : km_gpu_add_launch(task, launch);
 }
@@ -238,6 +238,6 @@ static km_status build(km_gpu_task *task, km_error *error)
 static const km_option depth = KM_INTEGER_OPTION(
     "depth", "8", 1, 512, "entries a thread; up to 8 are loaded at once", "4", "100");
 
-const km_kernel km_gpu_slices = KM_GPU_SPMV(
+const km_kernel km_gpu_slices = KM_GPU_TYPED_SPMV(
     build, .name = "slices", .help = "slices with narrow or shared indices",
     .options = KM_OPTIONS(&km_window_option, &depth, &km_early_option, &km_max_padding_option));

@@ -1,33 +1,36 @@
 /* Packed slices: 32 threads walk down a slice together. slices.c has the format. */
 
 #define SLICE_PARAMETERS                                                                           \
-    IN(int4) slices, IN(ushort) narrow, IN(int) wide, IN(real) values, IN(real) x, OUT(real) y
+    IN(int4)                                                                                       \
+    slices, IN(ushort) narrow, IN(int) wide, IN(km_stored) values, IN(km_stored) x,                \
+        OUTPUT_PARAMETERS
 
 /* All of `depth` loads are under way before the first is used. */
-DEVICE real walk(int depth, bool is_narrow, int width, IN(ushort) narrow, IN(int) wide,
-                 IN(real) values, IN(real) x)
+DEVICE km_sum walk(int depth, bool is_narrow, int width, IN(ushort) narrow, IN(int) wide,
+                   IN(km_stored) values, IN(km_stored) x)
 {
     const int padding = is_narrow ? 0xffff : -1;
-    real sum = 0;
+    const km_stored zero = 0;
+    km_sum sum = 0;
     for (int left = width; left > 0;
          left -= depth, narrow += 32 * depth, wide += 32 * depth, values += 32 * depth) {
         int offsets[8];
-        real factors[8];
+        km_stored factors[8];
         UNROLL
         for (int j = 0; j < depth; j++) {
             offsets[j] = j >= left ? padding : is_narrow ? narrow[32 * j] : wide[32 * j];
-            factors[j] = j >= left ? 0 : ONCE(values + 32 * j);
+            factors[j] = j >= left ? zero : KM_STORED_ONCE(values + 32 * j);
         }
         x = WHEN_READY(x);
         UNROLL
         for (int j = 0; j < depth; j++)
-            sum += factors[j] * (offsets[j] != padding ? x[offsets[j]] : 0);
+            sum += km_times(factors[j], offsets[j] != padding ? x[offsets[j]] : zero);
     }
     return sum;
 }
 
-DEVICE real lane_sum(int depth, int4 slice, IN(ushort) narrow, IN(int) wide, IN(real) values,
-                     IN(real) x)
+DEVICE km_sum lane_sum(int depth, int4 slice, IN(ushort) narrow, IN(int) wide, IN(km_stored) values,
+                       IN(km_stored) x)
 {
     const size_t index = (size_t)slice.y * 32 + THREAD % 32;
     values += (size_t)slice.x * 32 + THREAD % 32;
@@ -42,24 +45,24 @@ DEVICE real lane_sum(int depth, int4 slice, IN(ushort) narrow, IN(int) wide, IN(
     {                                                                                              \
         KM_LET_NEXT_START();                                                                       \
         const int row = GLOBAL_THREAD;                                                             \
-        const real sum = lane_sum(depth, slices[row / 32], narrow, wide, values, x);               \
+        const km_sum sum = lane_sum(depth, slices[row / 32], narrow, wide, values, x);             \
         if (row < rows)                                                                            \
-            WHEN_READY(y)[row] = sum;                                                              \
+            put_row(alpha, beta, WHEN_READY(y), row, sum);                                         \
     }                                                                                              \
     KERNEL(sorted_slices_##depth, PIECE_PARAMETERS, IN(int) rows, SLICE_PARAMETERS)                \
     {                                                                                              \
         KM_LET_NEXT_START();                                                                       \
         if (GROUP_ID < piece_count) {                                                              \
-            multiply_piece(PIECE_ARGUMENTS, x, y, SCRATCH);                                        \
+            multiply_piece(PIECE_ARGUMENTS, x, OUTPUT_ARGUMENTS, SCRATCH);                         \
             return;                                                                                \
         }                                                                                          \
         const int position = (GROUP_ID - piece_count) * GROUP + THREAD,                            \
                   row = ONCE(rows + position);                                                     \
         const int4 slice = slices[position / 32];                                                  \
-        const real sum = team_sum(lane_sum(depth, slice, narrow, wide, values, x),                 \
-                                  1 << (slice.w & 7), SCRATCH);                                    \
+        const km_sum sum = km_team_total(lane_sum(depth, slice, narrow, wide, values, x),          \
+                                         1 << (slice.w & 7), SCRATCH);                             \
         if (row >= 0)                                                                              \
-            WHEN_READY(y)[row] = sum;                                                              \
+            put_row(alpha, beta, WHEN_READY(y), row, sum);                                         \
     }
 
 DEFINE_SLICES(4)

@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 kmeter_plugin(cpu_openmp DEVICE cpu MISSING "${kmeter_cpu_missing}"
     WORKLOADS spmv=csr,csr_merge,coo,ell,hyb,dia,sell,slices,blocks,column_blocks,auto
-              stream=stream nbody=naive,tuned fma=fma
+              spmm=csr,panels,auto stream=stream nbody=naive,tuned fma=fma
     SOURCES ${sources} LIBRARIES kmeter_cpu)
 if(kmeter_cpu_missing)
     return()

@@ -9,6 +9,10 @@
 static void propose(const km_case *task, km_candidates *candidates)
 {
     const km_spmv *matrix = task->problem->data;
+    if (km_precision_named(task->problem->precision)->is_complex) {
+        km_propose(candidates, "csr_merge");
+        return;
+    }
     const km_profile profile = km_profile_of(matrix);
     km_propose(candidates, "blocks");
     if (profile.scatter > 0.3 &&
@@ -23,7 +27,8 @@ const km_kernel km_cpu_auto = {.size = sizeof(km_kernel),
                                .workload_version = KM_SPMV_VERSION,
                                .name = "auto",
                                .help = "the fastest of ours in a short trial",
-                               .precisions = km_both_precisions,
+                               .precisions = km_complex_precisions,
+                               .parameters = km_all_products,
                                .options = KM_OPTIONS(&km_threads_option, &km_isa_option),
                                .data = &tuner,
                                KM_TUNER_FUNCTIONS};

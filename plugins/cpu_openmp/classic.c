@@ -15,7 +15,8 @@ static km_status build_csr(km_cpu_task *task, km_setup *setup, km_error *error)
     km_classic *format = NULL;
     KM_TRY(start(task, &format, error));
     KM_TRY(km_cpu_copy_csr(task, &format->csr, error));
-    return KM_CHOOSE_BODY(task, csr, setup, error);
+    return task->precision->is_complex ? KM_CHOOSE_BODY(task, complex_csr, setup, error)
+                                       : KM_CHOOSE_BODY(task, csr, setup, error);
 }
 
 static km_status build_csr_merge(km_cpu_task *task, km_setup *setup, km_error *error)
@@ -28,7 +29,8 @@ static km_status build_csr_merge(km_cpu_task *task, km_setup *setup, km_error *e
         format->starts[thread] =
             km_merge_path(matrix, km_share(task, thread, matrix->rows + matrix->nnz, 1));
     task->carries_used = true;
-    return KM_CHOOSE_BODY(task, csr_merge, setup, error);
+    return task->precision->is_complex ? KM_CHOOSE_BODY(task, complex_csr_merge, setup, error)
+                                       : KM_CHOOSE_BODY(task, csr_merge, setup, error);
 }
 
 /* Each thread gets as many entries, and owns the rows from that of its first entry on. */
@@ -81,21 +83,21 @@ static km_status build_dia(km_cpu_task *task, km_setup *setup, km_error *error)
     return KM_CHOOSE_BODY(task, dia, setup, error);
 }
 
-const km_kernel km_cpu_csr =
-    KM_CPU_SPMV(build_csr, .name = "csr", .help = "the plain loop, as many rows a thread",
-                .options = KM_OPTIONS(&km_threads_option));
-const km_kernel km_cpu_csr_merge = KM_CPU_SPMV(build_csr_merge, .name = "csr_merge",
-                                               .help = "CSR, equal shares of rows and entries",
-                                               .options = KM_OPTIONS(&km_threads_option));
-const km_kernel km_cpu_coo =
-    KM_CPU_SPMV(build_coo, .name = "coo", .help = "coordinates, as many entries a thread",
-                .options = KM_OPTIONS(&km_threads_option));
-const km_kernel km_cpu_ell =
-    KM_CPU_SPMV(build_ell, .name = "ell", .help = "all rows padded to the longest",
-                .options = KM_OPTIONS(&km_threads_option, &km_max_padding_option));
-const km_kernel km_cpu_hyb =
-    KM_CPU_SPMV(build_hyb, .name = "hyb", .help = "ELL for a typical row, COO for the rest",
-                .options = KM_OPTIONS(&km_threads_option));
+const km_kernel km_cpu_csr = KM_OWN_SPMV(km_complex_precisions, build_csr, .name = "csr",
+                                         .help = "the plain loop, as many rows a thread",
+                                         .options = KM_OPTIONS(&km_threads_option));
+const km_kernel km_cpu_csr_merge = KM_OWN_SPMV(
+    km_complex_precisions, build_csr_merge, .name = "csr_merge",
+    .help = "CSR, equal shares of rows and entries", .options = KM_OPTIONS(&km_threads_option));
+const km_kernel km_cpu_coo = KM_OWN_SPMV(km_both_precisions, build_coo, .name = "coo",
+                                         .help = "coordinates, as many entries a thread",
+                                         .options = KM_OPTIONS(&km_threads_option));
+const km_kernel km_cpu_ell = KM_OWN_SPMV(
+    km_both_precisions, build_ell, .name = "ell", .help = "all rows padded to the longest",
+    .options = KM_OPTIONS(&km_threads_option, &km_max_padding_option));
+const km_kernel km_cpu_hyb = KM_OWN_SPMV(km_both_precisions, build_hyb, .name = "hyb",
+                                         .help = "ELL for a typical row, COO for the rest",
+                                         .options = KM_OPTIONS(&km_threads_option));
 const km_kernel km_cpu_dia =
-    KM_CPU_SPMV(build_dia, .name = "dia", .help = "whole diagonals",
+    KM_OWN_SPMV(km_both_precisions, build_dia, .name = "dia", .help = "whole diagonals",
                 .options = KM_OPTIONS(&km_threads_option, &km_isa_option, &km_max_padding_option));

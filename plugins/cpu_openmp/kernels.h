@@ -4,6 +4,8 @@
 
 #include "cpu/task.h"
 #include "formats/classic.h"
+#include "formats/column_blocks.h"
+#include "product.h"
 
 extern const km_kernel km_cpu_csr, km_cpu_csr_merge, km_cpu_coo, km_cpu_ell, km_cpu_hyb, km_cpu_dia,
     km_cpu_sell, km_cpu_slices, km_cpu_blocks, km_cpu_column_blocks, km_cpu_auto;
@@ -11,6 +13,11 @@ extern const km_kernel km_cpu_csr, km_cpu_csr_merge, km_cpu_coo, km_cpu_ell, km_
 #define KM_CPU_SPMV_KERNELS                                                                        \
     &km_cpu_csr, &km_cpu_csr_merge, &km_cpu_coo, &km_cpu_ell, &km_cpu_hyb, &km_cpu_dia,            \
         &km_cpu_sell, &km_cpu_slices, &km_cpu_blocks, &km_cpu_column_blocks, &km_cpu_auto
+
+/* Each of ours has transposed and scaled products. */
+#define KM_OWN_SPMV(precisions, builder, ...)                                                      \
+    KM_CPU_KERNEL_IN(precisions, km_cpu_wrappers, "spmv", KM_SPMV_VERSION, builder,                \
+                     .parameters = km_all_products, __VA_ARGS__)
 
 #ifdef __x86_64__
 #define KM_FOR_EACH_ISA(name) km_##name##_portable, km_##name##_avx2, km_##name##_avx512
@@ -20,6 +27,8 @@ extern const km_kernel km_cpu_csr, km_cpu_csr_merge, km_cpu_coo, km_cpu_ell, km_
 #define KM_DECLARE_BODY(name) km_body KM_FOR_EACH_ISA(name##_f32), KM_FOR_EACH_ISA(name##_f64)
 KM_DECLARE_BODY(csr);
 KM_DECLARE_BODY(csr_merge);
+KM_DECLARE_BODY(complex_csr);
+KM_DECLARE_BODY(complex_csr_merge);
 KM_DECLARE_BODY(coo);
 KM_DECLARE_BODY(ell);
 KM_DECLARE_BODY(hyb);
@@ -38,8 +47,8 @@ KM_DECLARE_BODY(fma);
     km_choose_body(task, KM_BODIES_BY_ISA(task, name), setup, error)
 #define KM_BODIES_BY_ISA(task, name)                                                               \
     (km_body *const[][KM_AVX512 + 1]){                                                             \
-        [KM_F32] = {KM_FOR_EACH_ISA(name##_f32)}, [KM_F64] = {KM_FOR_EACH_ISA(name##_f64)}}        \
-        [(task)->precision->id]
+        {KM_FOR_EACH_ISA(name##_f32)},                                                             \
+        {KM_FOR_EACH_ISA(name##_f64)}}[km_needs_double((task)->precision)]
 km_status km_choose_body(km_cpu_task *task, km_body *const *by_isa, km_setup *setup,
                          km_error *error);
 /* Sets the body of the packed format by the options `isa` and `gather`. */
@@ -60,3 +69,9 @@ typedef struct km_classic {
     km_sell ell;
     km_dia dia;
 } km_classic;
+
+/* The `format` of column_blocks. */
+typedef struct km_cpu_blocks_format {
+    km_column_blocks blocks;
+    void *slots; /* of a scaled product: `most_slots` for each thread */
+} km_cpu_blocks_format;

@@ -128,15 +128,17 @@ static km_status build_blocks(km_cpu_task *task, km_setup *setup, km_error *erro
 }
 
 const km_kernel km_cpu_sell =
-    KM_CPU_SPMV(build_sell, .name = "sell", .help = "SELL-C-sigma: a row a lane, sorted in windows",
+    KM_OWN_SPMV(km_both_precisions, build_sell, .name = "sell",
+                .help = "SELL-C-sigma: a row a lane, sorted in windows",
                 .options = KM_OPTIONS(&km_threads_option, &km_isa_option, &km_gather_option,
                                       &km_window_option, &km_max_padding_option));
-const km_kernel km_cpu_slices = KM_CPU_SPMV(
-    build_slices, .name = "slices", .help = "SELL with narrow or implicit indices, long rows split",
-    .options =
-        KM_OPTIONS(&km_threads_option, &km_isa_option, &km_gather_option, &km_window_option));
+const km_kernel km_cpu_slices =
+    KM_OWN_SPMV(km_both_precisions, build_slices, .name = "slices",
+                .help = "SELL with narrow or implicit indices, long rows split",
+                .options = KM_OPTIONS(&km_threads_option, &km_isa_option, &km_gather_option,
+                                      &km_window_option));
 const km_kernel km_cpu_blocks =
-    KM_CPU_SPMV(build_blocks, .name = "blocks",
+    KM_OWN_SPMV(km_both_precisions, build_blocks, .name = "blocks",
                 .help = "slices of small dense blocks, where the matrix has them",
                 .options = KM_OPTIONS(&km_threads_option, &km_isa_option, &km_gather_option,
                                       &km_window_option));

@@ -1,5 +1,5 @@
-/* cpu_openmp: SpMV, stream, N-body and fma on the host's processors. */
-#include "kernels.h"
+/* cpu_openmp: the sparse workloads, stream, N-body and fma on the host's processors. */
+#include "spmm.h"
 
 #include <kmeter/fma.h>
 #include <kmeter/nbody.h>
@@ -62,9 +62,10 @@ static const km_kernel chains = KM_CPU_KERNEL(
     .options = KM_OPTIONS(&km_threads_option, &km_isa_option));
 
 static const km_kernel *const kernels[] = {
-    KM_CPU_SPMV_KERNELS, &stream, &naive, &tuned, &chains, NULL};
+    KM_CPU_SPMV_KERNELS, KM_CPU_SPMM_KERNELS, &stream, &naive, &tuned, &chains, NULL};
 
 KM_DEFINE_PLUGIN(.name = "cpu_openmp",
-                 .help = "SpMV, memory bandwidth, N-body and the arithmetic peak on the CPU",
+                 .help =
+                     "SpMV, SpMM, CG, memory bandwidth, N-body and the arithmetic peak on the CPU",
                  .kernels = kernels, .variables = KM_WORDS(KM_OPENMP_VARIABLES),
                  .describe = km_cpu_describe, .open = km_cpu_open)

@@ -3,71 +3,9 @@
 
 #include "formats/classic.h"
 
-#include <stdlib.h>
-
-km_status km_cusparse_status(cusparseStatus_t outcome, const char *call, km_error *error)
-{
-    if (outcome == CUSPARSE_STATUS_SUCCESS)
-        return KM_OK;
-    const km_status status = outcome == CUSPARSE_STATUS_NOT_SUPPORTED  ? KM_UNSUPPORTED
-                             : outcome == CUSPARSE_STATUS_ALLOC_FAILED ? KM_OUT_OF_MEMORY
-                                                                       : KM_ERROR;
-    return KM_FAIL(error, status, "%.*s: %s", (int)strcspn(call, "("), call,
-                   cusparseGetErrorString(outcome));
-}
-
-km_status km_enqueue_zeroing(void *library, km_error *error)
-{
-    const km_gpu_task *task = library;
-    return km_cuda_status(cudaMemsetAsync(task->output.buffer, 0,
-                                          task->request->problem->output_bytes,
-                                          ((km_cuda *)task->gpu)->stream),
-                          "cudaMemsetAsync", error);
-}
-
-static void close_library(void *opened)
-{
-    km_cusparse *library = opened;
-    if (library->matrix)
-        (void)cusparseDestroySpMat(library->matrix);
-    if (library->x)
-        (void)cusparseDestroyDnVec(library->x);
-    if (library->y)
-        (void)cusparseDestroyDnVec(library->y);
-    if (library->properties)
-        (void)cusparseDestroyMatDescr(library->properties);
-    if (library->handle)
-        (void)cusparseDestroy(library->handle);
-    free(library);
-}
-
-/* cuSPARSE's type and constants for each precision. */
-static const km_cusparse by_precision[] = {
-    [KM_F32] = {.type = CUDA_R_32F, .zero = &(const float){0}, .one = &(const float){1}},
-    [KM_F64] = {.type = CUDA_R_64F, .zero = &(const double){0}, .one = &(const double){1}},
-};
-
-km_status km_cusparse_start(km_gpu_task *task, km_cusparse **library, km_error *error)
-{
-    *library = NULL;
-    if (!km_matrix_of(task)->nnz) {
-        task->work = (km_gpu_work){.enqueue = km_enqueue_zeroing, .library = task};
-        return KM_OK;
-    }
-    KM_TRY(km_check_offsets(km_matrix_of(task)->nnz, error));
-    if (!(task->work.library = *library = calloc(1, sizeof **library)))
-        return KM_FAIL(error, KM_OUT_OF_MEMORY, "the host has no memory left");
-    task->close_library = close_library;
-    **library = by_precision[task->precision->id];
-    (*library)->task = task;
-    KM_CUSPARSE_TRY(cusparseCreate(&(*library)->handle), error);
-    return km_cusparse_status(cusparseSetStream((*library)->handle, ((km_cuda *)task->gpu)->stream),
-                              "cusparseSetStream", error);
-}
-
 #define PRODUCT(library)                                                                           \
-    (library)->handle, CUSPARSE_OPERATION_NON_TRANSPOSE, (library)->one, (library)->matrix,        \
-        (library)->x, (library)->zero, (library)->y, (library)->type, (library)->algorithm
+    (library)->handle, (library)->operation, &(library)->alpha, (library)->matrix, (library)->x,   \
+        &(library)->beta, (library)->y, (library)->sum_type, (library)->algorithm
 
 static km_status enqueue(void *opened, km_error *error)
 {
@@ -80,11 +18,14 @@ km_status km_cusparse_finish(km_cusparse *library, int64_t rows, int64_t cols,
                              cusparseSpMVAlg_t algorithm, km_error *error)
 {
     km_gpu_task *task = library->task;
+    const bool transposed = library->operation == CUSPARSE_OPERATION_TRANSPOSE;
     size_t bytes = 0;
     library->algorithm = algorithm;
-    KM_CUSPARSE_TRY(cusparseCreateDnVec(&library->x, cols, task->input.buffer, library->type),
+    KM_CUSPARSE_TRY(cusparseCreateDnVec(&library->x, transposed ? rows : cols, task->input.buffer,
+                                        library->type),
                     error);
-    KM_CUSPARSE_TRY(cusparseCreateDnVec(&library->y, rows, task->output.buffer, library->type),
+    KM_CUSPARSE_TRY(cusparseCreateDnVec(&library->y, transposed ? cols : rows, task->output.buffer,
+                                        library->sum_type),
                     error);
     KM_CUSPARSE_TRY(cusparseSpMV_bufferSize(PRODUCT(library), &bytes), error);
     library->workspace = km_gpu_upload(task, NULL, (int64_t)bytes, 1).buffer;
@@ -103,16 +44,10 @@ static km_status build_csr(km_gpu_task *task, km_error *error)
 {
     const km_spmv *matrix = km_matrix_of(task);
     km_cusparse *library = NULL;
-    km_gpu_csr csr;
-    KM_TRY(km_cusparse_start(task, &library, error));
+    KM_TRY(km_cusparse_start(task, matrix, &library, error));
     if (!library)
         return KM_OK;
-    KM_TRY(km_gpu_upload_csr(task, &csr, error));
-    KM_CUSPARSE_TRY(cusparseCreateCsr(&library->matrix, matrix->rows, matrix->cols, matrix->nnz,
-                                      csr.offsets.buffer, csr.columns.buffer, csr.values.buffer,
-                                      CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
-                                      CUSPARSE_INDEX_BASE_ZERO, library->type),
-                    error);
+    KM_TRY(km_cusparse_upload_csr(library, matrix, error));
     return km_cusparse_finish(library, matrix->rows, matrix->cols,
                               km_choice_number(task->request, "alg") == 1 ? CUSPARSE_SPMV_CSR_ALG1
                                                                           : CUSPARSE_SPMV_CSR_ALG2,
@@ -124,7 +59,7 @@ static km_status build_coo(km_gpu_task *task, km_error *error)
     const km_spmv *matrix = km_matrix_of(task);
     km_cusparse *library = NULL;
     km_coo coo;
-    KM_TRY(km_cusparse_start(task, &library, error));
+    KM_TRY(km_cusparse_start(task, matrix, &library, error));
     if (!library)
         return KM_OK;
     KM_TRY(km_coo_build(&task->pool, matrix, 0, &coo, error));
@@ -148,7 +83,7 @@ static km_status build_sell(km_gpu_task *task, km_error *error)
     const km_spmv *matrix = km_matrix_of(task);
     km_cusparse *library = NULL;
     km_sell sell;
-    KM_TRY(km_cusparse_start(task, &library, error));
+    KM_TRY(km_cusparse_start(task, matrix, &library, error));
     if (!library)
         return KM_OK;
     KM_TRY(km_sell_build(&task->pool, task->request, km_option_of(task->request, "height"), 1,
@@ -174,10 +109,12 @@ static const km_option algorithm =
     KM_CHOICE_OPTION("alg", "*", KM_WORDS("1", "2"), "cuSPARSE's ALG1 or ALG2", NULL);
 static const km_option height = KM_INTEGER_OPTION("height", "32", 1, 1024, "rows of a slice", NULL);
 
-const km_kernel km_cusparse_csr = KM_GPU_SPMV(
-    build_csr, .name = "cusparse_csr", .help = "cuSPARSE's CSR", .options = KM_OPTIONS(&algorithm));
-const km_kernel km_cusparse_coo = KM_GPU_SPMV(
-    build_coo, .name = "cusparse_coo", .help = "cuSPARSE's COO", .options = KM_OPTIONS(&algorithm));
-const km_kernel km_cusparse_sell =
-    KM_GPU_SPMV(build_sell, .name = "cusparse_sell", .help = "cuSPARSE's sliced ELL",
-                .options = KM_OPTIONS(&height, &km_vendor_padding_option));
+const km_kernel km_cusparse_csr =
+    KM_CUSPARSE_SPMV(km_all_precisions, build_csr, .name = "cusparse_csr", .help = "cuSPARSE's CSR",
+                     .options = KM_OPTIONS(&algorithm, &km_transposing_option));
+const km_kernel km_cusparse_coo =
+    KM_CUSPARSE_SPMV(km_all_precisions, build_coo, .name = "cusparse_coo", .help = "cuSPARSE's COO",
+                     .options = KM_OPTIONS(&algorithm, &km_transposing_option));
+const km_kernel km_cusparse_sell = KM_CUSPARSE_SPMV(
+    km_all_precisions, build_sell, .name = "cusparse_sell", .help = "cuSPARSE's sliced ELL",
+    .options = KM_OPTIONS(&height, &km_vendor_padding_option));

@@ -10,10 +10,10 @@ static km_status enqueue_bsrmv(void *opened, km_error *error)
     const km_gpu_task *task = library->task;
 #define BSRMV(function)                                                                            \
     function(library->handle, CUSPARSE_DIRECTION_ROW, CUSPARSE_OPERATION_NON_TRANSPOSE,            \
-             library->block_rows, library->block_cols, library->block_count, library->one,         \
-             library->properties, library->blocks.values.buffer, library->blocks.offsets.buffer,   \
-             library->blocks.columns.buffer, library->block, task->input.buffer, library->zero,    \
-             task->output.buffer)
+             library->block_rows, library->block_cols, library->block_count,                       \
+             (const void *)&library->alpha, library->properties, library->blocks.values.buffer,    \
+             library->blocks.offsets.buffer, library->blocks.columns.buffer, library->block,       \
+             task->input.buffer, (const void *)&library->beta, task->output.buffer)
     return km_cusparse_status(task->precision->id == KM_F32 ? BSRMV(cusparseSbsrmv)
                                                             : BSRMV(cusparseDbsrmv),
                               "bsrmv", error);
@@ -71,7 +71,7 @@ static km_status build(km_gpu_task *task, km_error *error)
 {
     km_cusparse *library = NULL;
     km_bsr bsr;
-    KM_TRY(km_cusparse_start(task, &library, error));
+    KM_TRY(km_cusparse_start(task, km_matrix_of(task), &library, error));
     if (!library)
         return KM_OK;
     KM_TRY(km_bsr_build(&task->pool, task->request, km_choice_number(task->request, "block"), &bsr,
@@ -95,6 +95,6 @@ static const km_option block =
     KM_CHOICE_OPTION("block", "auto", KM_WORDS("auto", "2", "3", "4", "5", "6", "7", "8"),
                      "rows and columns of a block; auto takes the fewest bytes", "auto", "3");
 
-const km_kernel km_cusparse_bsr =
-    KM_GPU_SPMV(build, .name = "cusparse_bsr", .help = "cuSPARSE's dense blocks",
-                .options = KM_OPTIONS(&api, &block, &km_vendor_padding_option));
+const km_kernel km_cusparse_bsr = KM_CUSPARSE_SPMV(
+    km_both_precisions, build, .name = "cusparse_bsr", .help = "cuSPARSE's dense blocks",
+    .options = KM_OPTIONS(&api, &block, &km_vendor_padding_option));

@@ -1,7 +1,8 @@
-/* cuda_spmv: our SpMV kernels and NVIDIA's, on CUDA. */
+/* cuda_spmv: our sparse kernels and NVIDIA's, on CUDA. */
 #include "vendor.h"
 
 #include "platform.h"
+#include "spmm/kernels.h"
 
 static km_status describe(km_inventory *inventory, km_error *error)
 {
@@ -22,13 +23,11 @@ static km_status open_device(uint32_t index, void **device, km_error *error)
     return km_gpu_open(index, device, error);
 }
 
-static const km_kernel *const kernels[] = {&km_cusparse_csr,
-                                           &km_cusparse_coo,
-                                           &km_cusparse_sell,
-                                           &km_cusparse_bsr,
-                                           &km_thrust_coo,
-                                           KM_GPU_SPMV_KERNELS,
-                                           NULL};
+static const km_kernel *const kernels[] = {
+    &km_cusparse_csr,  &km_cusparse_coo,    &km_cusparse_sell,
+    &km_cusparse_bsr,  &km_thrust_coo,      KM_GPU_SPMV_KERNELS,
+    &km_cusparse_spmm, KM_GPU_SPMM_KERNELS, NULL};
 
-KM_DEFINE_PLUGIN(.name = "cuda_spmv", .help = "SpMV on CUDA, beside cuSPARSE", .kernels = kernels,
-                 .variables = km_gpu_variables, .describe = describe, .open = open_device)
+KM_DEFINE_PLUGIN(.name = "cuda_spmv", .help = "SpMV, SpMM and CG on CUDA, beside cuSPARSE",
+                 .kernels = kernels, .variables = km_gpu_variables, .describe = describe,
+                 .open = open_device)

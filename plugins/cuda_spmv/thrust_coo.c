@@ -58,4 +58,5 @@ static km_status build(km_gpu_task *task, km_error *error)
 }
 
 const km_kernel km_thrust_coo =
-    KM_GPU_SPMV(build, .name = "thrust_coo", .help = "Thrust's reduce_by_key over COO");
+    KM_GPU_KERNEL("spmv", KM_SPMV_VERSION, build, .parameters = km_transposed_products,
+                  .name = "thrust_coo", .help = "Thrust's reduce_by_key over COO");

@@ -25,9 +25,9 @@ static km_status describe(km_inventory *inventory, km_error *error)
     return km_cpu_describe(inventory, error);
 }
 
-static const km_kernel csr =
-    KM_CPU_SPMV(build, .name = "csr", .help = "Eigen's row-major SparseMatrix",
-                .options = KM_OPTIONS(&km_threads_option));
+static const km_kernel csr = KM_CPU_SPMV(build, .name = "csr", .parameters = km_transposed_products,
+                                         .help = "Eigen's row-major SparseMatrix",
+                                         .options = KM_OPTIONS(&km_threads_option));
 static const km_kernel *const kernels[] = {&csr, NULL};
 
 KM_DEFINE_PLUGIN(.name = "eigen_spmv", .help = "SpMV in Eigen", .kernels = kernels,

@@ -153,9 +153,9 @@ static km_status describe(km_inventory *inventory, km_error *error)
     return km_cpu_describe(inventory, error);
 }
 
-static const km_kernel mxv =
-    KM_CPU_SPMV(build, .name = "mxv", .help = "GrB_mxv by rows, in place on full vectors",
-                .options = KM_OPTIONS(&km_threads_option));
+static const km_kernel mxv = KM_CPU_SPMV(build, .name = "mxv", .parameters = km_transposed_products,
+                                         .help = "GrB_mxv by rows, in place on full vectors",
+                                         .options = KM_OPTIONS(&km_threads_option));
 static const km_kernel *const kernels[] = {&mxv, NULL};
 
 KM_DEFINE_PLUGIN(.name = "graphblas_spmv", .help = "SpMV in SuiteSparse:GraphBLAS",

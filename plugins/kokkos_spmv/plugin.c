@@ -24,9 +24,9 @@ static km_status describe(km_inventory *inventory, km_error *error)
     return km_cpu_describe(inventory, error);
 }
 
-static const km_kernel crs =
-    KM_CPU_SPMV(build, .name = "crs", .help = "a CrsMatrix for each thread's rows",
-                .options = KM_OPTIONS(&km_threads_option));
+static const km_kernel crs = KM_CPU_SPMV(build, .name = "crs", .parameters = km_transposed_products,
+                                         .help = "a CrsMatrix for each thread's rows",
+                                         .options = KM_OPTIONS(&km_threads_option));
 static const km_kernel *const kernels[] = {&crs, NULL};
 
 KM_DEFINE_PLUGIN(.name = "kokkos_spmv", .help = "SpMV in Kokkos Kernels", .kernels = kernels,

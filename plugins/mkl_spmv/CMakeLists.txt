@@ -11,8 +11,8 @@ if(NOT missing)
         set(missing "the MKL that was found lacks mkl_sparse_optimize, or does not link. Set MKLROOT to another and rebuild")
     endif()
 endif()
-kmeter_plugin(mkl_spmv DEVICE cpu MISSING "${missing}" WORKLOADS spmv=csr,optimized
-    SOURCES plugin.c LIBRARIES kmeter_cpu)
+kmeter_plugin(mkl_spmv DEVICE cpu MISSING "${missing}" WORKLOADS spmv=csr,optimized spmm=csr,optimized
+    SOURCES plugin.c matrix.c spmv.c spmm.c cg.c LIBRARIES kmeter_cpu)
 if(missing)
     return()
 endif()

@@ -172,12 +172,13 @@ static km_status describe(km_inventory *inventory, km_error *error)
 }
 
 static const km_kernel aij = KM_CPU_SPMV(
-    build_aij, .name = "aij", .help = "a SeqAIJ matrix for each thread's rows",
-    .precisions = KM_WORDS(KM_PETSC_PRECISION), .options = KM_OPTIONS(&km_threads_option));
-static const km_kernel sell =
-    KM_CPU_SPMV(build_sell, .name = "sell", .help = "a SeqSELL matrix for each thread's rows",
-                .precisions = KM_WORDS(KM_PETSC_PRECISION),
-                .options = KM_OPTIONS(&km_threads_option, &km_vendor_padding_option));
+    build_aij, .name = "aij", .parameters = km_transposed_products,
+    .help = "a SeqAIJ matrix for each thread's rows", .precisions = KM_WORDS(KM_PETSC_PRECISION),
+    .options = KM_OPTIONS(&km_threads_option));
+static const km_kernel sell = KM_CPU_SPMV(
+    build_sell, .name = "sell", .parameters = km_transposed_products,
+    .help = "a SeqSELL matrix for each thread's rows", .precisions = KM_WORDS(KM_PETSC_PRECISION),
+    .options = KM_OPTIONS(&km_threads_option, &km_vendor_padding_option));
 static const km_kernel *const kernels[] = {&aij, &sell, NULL};
 
 KM_DEFINE_PLUGIN(.name = "petsc_spmv", .help = "SpMV in PETSc", .kernels = kernels,

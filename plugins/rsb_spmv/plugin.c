@@ -107,11 +107,11 @@ static km_status describe(km_inventory *inventory, km_error *error)
 }
 
 static const km_kernel plain =
-    KM_CPU_SPMV(build_plain, .name = "rsb", .help = "librsb's default blocks",
-                .options = KM_OPTIONS(&km_threads_option));
+    KM_CPU_SPMV(build_plain, .name = "rsb", .parameters = km_transposed_products,
+                .help = "librsb's default blocks", .options = KM_OPTIONS(&km_threads_option));
 static const km_kernel tuned =
-    KM_CPU_SPMV(build_tuned, .name = "tuned", .help = "librsb after its autotuner",
-                .options = KM_OPTIONS(&km_threads_option));
+    KM_CPU_SPMV(build_tuned, .name = "tuned", .parameters = km_transposed_products,
+                .help = "librsb after its autotuner", .options = KM_OPTIONS(&km_threads_option));
 static const km_kernel *const kernels[] = {&plain, &tuned, NULL};
 
 KM_DEFINE_PLUGIN(.name = "rsb_spmv", .help = "SpMV in librsb", .kernels = kernels,

@@ -60,10 +60,12 @@ static km_status describe(km_inventory *inventory, km_error *error)
 }
 
 static const km_kernel csr =
-    KM_GPU_SPMV(build_csr, .name = "viennacl_csr", .help = "ViennaCL's CSR");
+    KM_GPU_KERNEL("spmv", KM_SPMV_VERSION, build_csr, .name = "viennacl_csr",
+                  .parameters = km_transposed_products, .help = "ViennaCL's CSR");
 static const km_kernel sell =
-    KM_GPU_SPMV(build_sell, .name = "viennacl_sell", .help = "ViennaCL's sliced ELL",
-                .options = KM_OPTIONS(&km_vendor_padding_option));
+    KM_GPU_KERNEL("spmv", KM_SPMV_VERSION, build_sell, .name = "viennacl_sell",
+                  .parameters = km_transposed_products, .help = "ViennaCL's sliced ELL",
+                  .options = KM_OPTIONS(&km_vendor_padding_option));
 static const km_kernel *const kernels[] = {&csr, &sell, NULL};
 
 KM_DEFINE_PLUGIN(.name = "viennacl_spmv", .help = "ViennaCL's SpMV on OpenCL", .kernels = kernels,

@@ -110,6 +110,9 @@ Kernel = _struct(
     options=c_void_p,
     data=c_void_p,
     **FUNCTIONS,
+    extension=c_void_p,
+    dispatches=c_void_p,
+    parameters=c_void_p,
 )
 Describe, Open = function(POINTER(Inventory)), function(c_uint32, c_void_p)
 Plugin = _struct(
@@ -128,15 +131,23 @@ Plugin = _struct(
 Loader = function(c_char_p, POINTER(Host), POINTER(c_void_p))
 
 # What km_problem.data is for each workload, from the header of its name.
+Spmv = _struct(
+    value_bytes=c_uint32,
+    rows=c_int64,
+    cols=c_int64,
+    nnz=c_int64,
+    row_offsets=c_void_p,
+    columns=c_void_p,
+    values=c_void_p,
+    alpha=c_double,
+    beta=c_double,
+    transposed=c_uint32,
+)
 PROBLEMS = {
-    "spmv": _struct(
-        value_bytes=c_uint32,
-        rows=c_int64,
-        cols=c_int64,
-        nnz=c_int64,
-        row_offsets=c_void_p,
-        columns=c_void_p,
-        values=c_void_p,
+    "spmv": Spmv,
+    "spmm": _struct(layout=c_uint32, k=c_int64, matrix=POINTER(Spmv)),
+    "cg": _struct(
+        steps=c_uint32, residual_offset=c_int64, negligible=c_double, matrix=POINTER(Spmv)
     ),
     "stream": _struct(
         value_bytes=c_uint32,

@@ -5,15 +5,15 @@ from __future__ import annotations
 import ctypes
 import itertools
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from kmeter import _abi
 from kmeter._arrays import Numpy
-from kmeter._kernel import Kernel, Unsupported, Value
+from kmeter._kernel import SPARSE, Kernel, Unsupported, Value
 
-_TYPES = {b"f32": np.float32, b"f64": np.float64}
+_TYPES = {b"f32": np.float32, b"f64": np.float64, b"c64": np.complex64, b"c128": np.complex128}
 
 
 def _view(address: int | None, count: int, dtype: Any) -> np.ndarray:
@@ -34,12 +34,18 @@ def _matrix(data: Any, dtype: Any, library: Numpy) -> Any:
     return library.csr(arrays, (data.rows, data.cols))
 
 
-def _problem(workload: str, address: int, dtype: Any, library: Numpy) -> Any:
+def _data(workload: str, address: int) -> Any:
     """A workload that is not known here gives the address of its struct."""
-    if workload not in _abi.PROBLEMS:
-        return address
-    data = _abi.PROBLEMS[workload].from_address(address)
-    return _matrix(data, dtype, library) if workload == "spmv" else data
+    return _abi.PROBLEMS[workload].from_address(address) if workload in _abi.PROBLEMS else address
+
+
+def _parameter(data: Any, name: str) -> Value:
+    return bool(data.transposed) if name == "transpose" else getattr(data, name)
+
+
+def _columns(vector: Any, rows: int, data: Any) -> Any:
+    """A view of spmm's X or Y."""
+    return vector.reshape(data.k, rows).T if data.layout else vector.reshape(rows, data.k)
 
 
 class Case:
@@ -52,14 +58,25 @@ class Case:
         self.sizes = [n // self.dtype.itemsize for n in (problem.input_bytes, problem.output_bytes)]
         self.x, self.y = (library.upload(np.ones(size, self.dtype)) for size in self.sizes)
         self.returned = None
-        self.iterate = kernel.set_up(
-            _problem(kernel.workload, problem.data, self.dtype, library), options
-        )
+        self.operands: tuple[Any, Any] = self.x, self.y
+        self.order: Literal["C", "F"] = "C"
+        data = first = _data(kernel.workload, problem.data)
+        if kernel.workload in SPARSE:
+            matrix = data if kernel.workload == "spmv" else data.matrix.contents
+            first = _matrix(matrix, self.dtype, library)
+        if kernel.workload == "spmm":
+            self.operands = _columns(self.x, matrix.cols, data), _columns(self.y, matrix.rows, data)
+            self.order = "F" if data.layout else "C"
+        if kernel.workload == "cg":
+            self.operands = self.x, (self.y[: matrix.rows], self.y[data.residual_offset :])
+        parameters = {name: _parameter(data, name) for name in kernel.parameters()}
+        self.in_place = bool(parameters.get("beta"))
+        self.iterate = kernel.set_up(first, {**options, **parameters})
         self.run(1)
 
     def run(self, iterations: int) -> float:
         def work() -> None:
-            iterate, x, y, returned = self.iterate, self.x, self.y, None
+            iterate, (x, y), returned = self.iterate, self.operands, None
             for _ in itertools.repeat(None, iterations):
                 returned = iterate(x, y)
             self.returned = returned
@@ -74,9 +91,11 @@ class Case:
 
     def read(self, address: int) -> None:
         output = self.y if self.returned is None else self.returned
+        if self.in_place and output is not self.y:
+            raise TypeError("with beta, a kernel must update y itself")
         if not self.library.is_array(output):
             raise TypeError(f"a kernel returns None or an array like y, not {type(output)}")
-        output = self.library.download(output).reshape(-1)
+        output = self.library.download(output).ravel(self.order)
         if output.dtype != self.dtype or output.size != self.sizes[1]:
             raise ValueError(
                 f"the kernel returned {output.size} of {output.dtype}, "

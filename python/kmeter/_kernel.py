@@ -12,6 +12,10 @@ Arrays = Literal["numpy", "torch", "cupy"]
 Value = Union[bool, int, float, str]
 
 
+# For each sparse workload, the parameters that a kernel can ask for by name.
+SPARSE = {"spmv": ("transpose", "alpha", "beta"), "spmm": (), "cg": ("steps",)}
+
+
 class Unsupported(Exception):
     """Raise this to decline an input, a precision or an option."""
 
@@ -45,6 +49,11 @@ class Kernel:
         }
         return {name: default for name, default in defaults.items() if type(default) in kinds}
 
+    def parameters(self) -> list[str]:
+        """Those of the workload that the code takes. They have no default."""
+        taken = inspect.signature(self.code).parameters.keys() - self.options().keys()
+        return [name for name in SPARSE.get(self.workload, ()) if name in taken]
+
     def set_up(self, problem: Any, options: Mapping[str, Value]) -> Callable[[Any, Any], Any]:
         """Gives the function of x and y that is one iteration."""
         if inspect.isclass(self.code):
@@ -67,12 +76,13 @@ def kernel(code: Callable[..., Any] | None = None, /, **settings: Any) -> Any:
     """Makes a kernel of a function `(a, x, y)`, or of a class `(a)` whose objects take `(x, y)`.
 
     An iteration writes all of y, or returns it. A class does its set-up in `__init__`. Further
-    parameters with a default are the kernel's options.
+    parameters with a default are the kernel's options. Those without one get the workload's
+    parameters of their names: `transpose`, `alpha` and `beta`, or cg's `steps`.
 
     name: by default, that of the function or class.
-    workload: for "spmv", `a` is the CSR matrix of the library that `arrays` names.
+    workload: for "spmv", "spmm" and "cg", `a` is the CSR matrix of the library that `arrays` names.
     arrays: "numpy" on the CPU; "torch" or "cupy" on a GPU.
-    precisions: of "f32" and "f64".
+    precisions: of "f32", "f64", "c64" and "c128".
     checked: for each option, the values that `kmeter plugin check` tries.
     """
     if code is None:
@@ -82,7 +92,7 @@ def kernel(code: Callable[..., Any] | None = None, /, **settings: Any) -> Any:
     named = getattr(code, "func", code)  # of a partial
     name = getattr(named, "__name__", type(named).__name__).strip("<>")
     made = Kernel(code, **{"name": name, **settings})
-    if hasattr(code, "py_func") and made.workload == "spmv":
+    if hasattr(code, "py_func") and made.workload in SPARSE:
         raise TypeError(
             f"numba cannot take the matrix; call {name} from a plain function, "
             "with a.indptr, a.indices and a.data"

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from kmeter import _abi, _devices
-from kmeter._kernel import Kernel, Unsupported, Value
+from kmeter._kernel import SPARSE, Kernel, Unsupported, Value
 
 _VARIABLES = ["PYTHON*", "OMP_*", "MKL_*", "OPENBLAS_*", "NUMBA_*", "CUDA_*"]
 _VARIABLES += ["CUPY_*", "PYTORCH_*", "TRITON_*"]
@@ -107,7 +107,7 @@ class Plugin:
             raise ImportError(f"{path.name} has nothing that is decorated with @kmeter.kernel")
         self.name, self.host, self.kernels = path.stem, host, list(found.values())
         self.arrays, self.cases = map(importlib.import_module, ["kmeter._arrays", "kmeter._case"])
-        if any(k.workload == "spmv" and not k.on_gpu for k in self.kernels):
+        if any(k.workload in SPARSE and not k.on_gpu for k in self.kernels):
             importlib.import_module("scipy.sparse")  # which is then no part of a set-up
         self.case: Any = None
 
@@ -182,6 +182,7 @@ class Plugin:
             precisions=_abi.words(kernel.precisions),
             options=_abi.pointers(options),
             data=number,
+            parameters=_abi.words(kernel.parameters()),
             **functions,
         )
 

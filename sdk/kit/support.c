@@ -3,6 +3,9 @@
 
 const km_host *km_services;
 const char *const km_both_precisions[] = {"f32", "f64", NULL};
+const char *const km_complex_precisions[] = {"f32", "f64", "c64", "c128", NULL};
+const char *const km_half_precisions[] = {"f32", "f64", "f16", "bf16", NULL};
+const char *const km_all_precisions[] = {"f32", "f64", "f16", "bf16", "c64", "c128", NULL};
 
 void kmeter_kit_start(const km_host *host)
 {

@@ -29,6 +29,10 @@ extern const km_host *km_services;
 /* For km_kernel.precisions: f32 and f64. */
 extern const char *const km_both_precisions[];
 
+/* The same, with the complex ones; with the half ones; and with both. */
+extern const char *const km_complex_precisions[], *const km_half_precisions[],
+                                                      *const km_all_precisions[];
+
 /* For callers that give only a value's size: `preferred` if it has that size, or else the first
  * real precision that has, or NULL. `preferred` may be NULL. */
 const km_precision *km_precision_of_size(const km_precision *preferred, uint32_t bytes);

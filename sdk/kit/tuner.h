@@ -35,9 +35,13 @@ void km_tuner_teardown(void *state);
 km_status km_tuner_write(void *state, uint32_t vector, const void *bytes, km_error *error);
 km_status km_tuner_evict(void *state, km_error *error);
 
+/* Those of the tuner's first kernel, around the one that it chooses. */
+extern const km_kernel *const km_tuner_wrappers[];
+
 /* For the initializer of the km_kernel. */
 #define KM_TUNER_FUNCTIONS                                                                         \
     .setup = km_tuner_setup, .run = km_tuner_run, .verify = km_tuner_verify,                       \
-    .teardown = km_tuner_teardown, .write = km_tuner_write, .evict = km_tuner_evict
+    .teardown = km_tuner_teardown, .write = km_tuner_write, .evict = km_tuner_evict,               \
+    .wrappers = km_tuner_wrappers
 
 KM_END_C

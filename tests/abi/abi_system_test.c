@@ -27,3 +27,19 @@ Test(old_binaries, a_plugin_built_for_1_1_keeps_its_sensors_and_its_report)
                     "grep -q '\"size_column\": *\"count\"' r/run.json && "
                     "grep -q 'a sign is 1 FLOP' r/*.html");
 }
+
+Test(old_binaries, a_product_that_an_old_kernel_cannot_know_is_unsupported)
+{
+    write_file("c.yaml", "inputs: dense:n=3\nkernels: new_c\nexperiments:\n"
+                         "  - {with: {transpose: [false, true], alpha: [1, 2], beta: [0, 1]}}\n"
+                         "  - {precision: [f16, c128]}\n");
+    shell_giving(
+        0, "KMETER_PLUGIN_PATH='" TEST_PLUGIN("frozen_spmv") "' kmeter run c.yaml -o r" BRIEFLY);
+    const km_run *run = read_run("r");
+    cr_expect_eq(run->rows.count, 10);
+    KM_EACH(row, run->rows) {
+        const bool is_plain = km_equal(row->parameters, "alpha=1 beta=0 transpose=false") &&
+                              km_equal(row->precision, "f64");
+        cr_expect_eq(row->status, is_plain ? KM_OK : KM_UNSUPPORTED, "%s", row->parameters);
+    }
+}

@@ -31,6 +31,19 @@ static void expect_passes(const char *path)
     cr_expect_eq(result.status, 0, "%s%s", result.out, result.err);
 }
 
+/* `kernel` is a pattern. */
+static void expect_inside_cg(const char *kernel)
+{
+    shell_giving(0,
+                 "kmeter run stencil7:n=6 --set plugins=build -k '%s' --set workload=cg --set "
+                 "devices=all -o cg" BRIEFLY,
+                 kernel);
+    const km_run *run = read_run("cg");
+    cr_expect_gt(run->rows.count, 0);
+    KM_EACH(row, run->rows)
+        cr_expect_eq(row->status, KM_OK, "%s: %s", row->kernel, row->reason);
+}
+
 Test(old_sources, the_c_template_builds_with_cmake_and_with_pkg_config)
 {
     build("new_c", "fft", "");
@@ -54,12 +67,14 @@ Test(old_sources, the_opencl_template_passes)
 {
     build("new_opencl", "opencl_nbody", "");
     expect_passes("build/new_opencl.so");
+    expect_inside_cg("new_opencl");
 }
 
 Test(old_sources, the_cpu_and_formats_components_and_the_tuner_pass)
 {
     build("cpu", "cpu_openmp", "");
     expect_passes("build/old_cpu.so");
+    expect_inside_cg("old_cpu");
     shell_giving(0, "kmeter plugin check build/workload/frozen_1_1.so");
     shell_giving(0, "kmeter run " INPUT " --set plugins=build -k old_cpu/auto -o r" BRIEFLY
                     " --set rounds=2");

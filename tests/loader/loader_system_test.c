@@ -93,6 +93,7 @@ static const char *kernel_names(const json_t *plugin)
         KM_APPEND(&arena, names,
                   km_format(&arena, "%s:%s", text_of(json_array_get(kernels, i), "workload"),
                             text_of(json_array_get(kernels, i), "name")));
+    KM_SORT(names, km_compare_strings);
     return km_join(&arena, names, " ");
 }
 

@@ -49,6 +49,17 @@ static inline void tear_down(void *opaque)
     free(state);
 }
 
+/* Defines run_NAME(), which calls NAME(state) once an iteration. */
+#define HOST_RUN(name)                                                                             \
+    static km_status run_##name(void *state, uint64_t iterations, km_timing *timing,               \
+                                km_error *error)                                                   \
+    {                                                                                              \
+        (void)timing, (void)error;                                                                 \
+        while (iterations--)                                                                       \
+            name(state);                                                                           \
+        return KM_OK;                                                                              \
+    }
+
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define HOST_KERNEL(...)                                                                           \
     &(const km_kernel)                                                                             \

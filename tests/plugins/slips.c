@@ -1,4 +1,4 @@
-/* For each workload but spmv, a right kernel and some with a slip; and sensors that a variable
+/* For each dense workload, a right kernel and some with a slip; and sensors that a variable
  * sets. */
 #include "host_vectors.h"
 
@@ -101,19 +101,10 @@ static void transform(const struct state *state)
     }
 }
 
-#define RUN(name)                                                                                  \
-    static km_status run_##name(void *state, uint64_t iterations, km_timing *timing,               \
-                                km_error *error)                                                   \
-    {                                                                                              \
-        (void)timing, (void)error;                                                                 \
-        while (iterations--)                                                                       \
-            name(state);                                                                           \
-        return KM_OK;                                                                              \
-    }
-RUN(step_bodies)
-RUN(run_chains)
-RUN(copy)
-RUN(transform)
+HOST_RUN(step_bodies)
+HOST_RUN(run_chains)
+HOST_RUN(copy)
+HOST_RUN(transform)
 
 #define KERNEL(of, work, slip, ...)                                                                \
     HOST_KERNEL(.workload = #of, .name = #slip, .data = #slip, .precisions = WORDS(__VA_ARGS__),   \

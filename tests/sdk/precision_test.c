@@ -51,3 +51,36 @@ Test(precision, a_value_takes_its_bytes_and_zero_has_no_bit_set)
             cr_expect_eq(bytes[at], at < row->bytes ? 0 : 0xff, "%s, byte %zu", row->name, at);
     }
 }
+
+Test(precision, half_numbers_have_the_bits_of_ieee_754_and_of_a_cut_float)
+{
+    static const struct {
+        double value;
+        uint16_t f16, bf16;
+    } cases[] = {
+        {1, 0x3c00, 0x3f80},       {-2.5, 0xc100, 0xc020},        {0x1p-24, 0x0001, 0x3380},
+        {0x1p-25, 0x0000, 0x3300}, {0x1.ffcp-15, 0x0400, 0x3880}, {65519, 0x7bff, 0x4780},
+        {65520, 0x7c00, 0x4780},   {0x1.006p0, 0x3c02, 0x3f80},   {-1e300, 0xfc00, 0xff80}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        uint16_t bits[2];
+        km_put(km_precision_at(KM_F16), bits, 0, cases[i].value);
+        km_put(km_precision_at(KM_BF16), bits, 1, cases[i].value);
+        cr_expect(bits[0] == cases[i].f16 && bits[1] == cases[i].bf16, "%a: %04x %04x",
+                  cases[i].value, bits[0], bits[1]);
+    }
+}
+
+Test(precision, every_half_number_is_stored_as_it_was_loaded)
+{
+    int changed = 0, nans = 0;
+    for (size_t id = KM_F16; id <= KM_BF16; id++)
+        for (uint32_t bits = 0; bits <= UINT16_MAX; bits++) {
+            uint16_t room[2] = {(uint16_t)bits};
+            const double value = km_load(km_precision_at(id), room, 0);
+            km_put(km_precision_at(id), room, 1, value);
+            nans += isnan(value) != 0;
+            changed += !isnan(value) && room[1] != bits;
+        }
+    cr_expect_eq(changed, 0);
+    cr_expect_eq(nans, 2 * 1023 + 2 * 127);
+}

@@ -1,21 +1,25 @@
 /* Computes y = Ax in wide numbers, with each row's rounding bound. No kernel shares this code.
  *
  * With k products, S the sum of their magnitudes, unit roundoff u and g = (1+u)^(k+2) - 1, any
- * order of summation is within g S, and flushing to zero adds 2k(1+g) of the smallest number. */
-#include "workloads/spmv/spmv.h"
+ * order of summation is within g S, and flushing to zero adds 2k(1+g) of the smallest number.
+ * Both are those of the precision of the sums. Each part of a complex y is such a sum, with two
+ * products for each entry. */
+#include "workloads/spmv/reference.h"
 
 #include "base/parallel.h"
+#include "workloads/helpers.h"
 #include <kmeter/random.h>
 #include <kmeter/wide.h>
 
 #include <float.h>
 #include <math.h>
 
-enum { MOST_PROBES = 256, NAME_BYTES = 32, TABLED_LENGTHS = 256, ROWS_A_TASK = 2048 };
+enum { MOST_PROBES = 256, TABLED_LENGTHS = 256, ROWS_A_TASK = 2048 };
 
 struct job {
     const km_sparse_matrix *matrix;
-    const km_precision *precision;
+    const km_precision *precision, *sums;
+    double headroom;
     km_spmv_reference reference;
     _Atomic bool subnormal;
     double growth[TABLED_LENGTHS]; /* g, for short rows */
@@ -27,16 +31,33 @@ struct sum {
     int64_t terms;
 };
 
-static inline void add_product(const struct job *job, struct sum *sum, int64_t k)
+static inline void add_product(struct job *job, struct sum *sum, double a, double x)
 {
-    const double a = km_load(job->precision, job->reference.values, k);
-    const km_wide product =
-        km_wide_product(a, km_load(job->precision, job->reference.x, job->matrix->columns[k]));
+    const km_wide product = km_wide_product(a, x);
     sum->value = km_wide_add(sum->value, product);
     sum->magnitude = km_wide_add(sum->magnitude, km_wide_abs(product));
-    if (fabs(a) < job->precision->smallest)
+    if (a != 0 && fabs(a) < job->precision->smallest) {
         sum->subnormal += fabs(km_narrow(product));
+        job->subnormal = true;
+    }
     sum->terms++;
+}
+
+/* Adds entry k's product to the sum of each part. */
+static inline void add_entry(struct job *job, struct sum *sums, int64_t k)
+{
+    const km_precision *precision = job->precision;
+    const int64_t at = (int64_t)job->matrix->columns[k] * km_parts(precision);
+    const double a = km_rounded(precision, job->matrix->values[k]),
+                 x = km_load(precision, job->reference.x, at);
+    add_product(job, sums, a, x);
+    if (!precision->is_complex)
+        return;
+    const double ai = job->matrix->imaginary ? km_rounded(precision, job->matrix->imaginary[k]) : 0,
+                 xi = km_load(precision, job->reference.x, at + 1);
+    add_product(job, sums, -ai, xi);
+    add_product(job, sums + 1, a, xi);
+    add_product(job, sums + 1, ai, x);
 }
 
 static double growth(const km_precision *precision, int64_t terms)
@@ -50,11 +71,11 @@ static km_expected finish(const struct job *job, const struct sum *sum)
     const double k = (double)sum->terms, value = km_narrow(sum->value),
                  magnitude = km_narrow(sum->magnitude);
     const double g =
-        sum->terms < TABLED_LENGTHS ? job->growth[sum->terms] : growth(job->precision, sum->terms);
+        sum->terms < TABLED_LENGTHS ? job->growth[sum->terms] : growth(job->sums, sum->terms);
     const double own_error = (k + 1) * KM_WIDE_EPSILON * magnitude + DBL_EPSILON / 2 * fabs(value);
-    if (!(magnitude * (1 + g) <= job->precision->largest))
+    if (!(magnitude * (1 + g) <= job->sums->largest / job->headroom))
         return (km_expected){value, INFINITY};
-    return (km_expected){value, g * magnitude + 2 * k * job->precision->smallest * (1 + g) +
+    return (km_expected){value, g * magnitude + 2 * k * job->sums->smallest * (1 + g) +
                                     sum->subnormal + own_error};
 }
 
@@ -62,52 +83,49 @@ static void compute_rows(void *context, int64_t begin, int64_t end)
 {
     struct job *job = context;
     const int64_t *offsets = job->matrix->row_offsets;
-    for (int64_t k = offsets[begin]; k < offsets[end]; k++) {
-        km_put(job->precision, job->reference.values, k, job->matrix->values[k]);
-        const double size = fabs(km_load(job->precision, job->reference.values, k));
-        if (size > 0 && size < job->precision->smallest)
-            job->subnormal = true;
-    }
+    const int parts = km_parts(job->precision);
     for (int64_t row = begin; row < end; row++) {
-        struct sum sum = {0};
+        struct sum sums[2] = {0};
         for (int64_t k = offsets[row]; k < offsets[row + 1]; k++)
-            add_product(job, &sum, k);
-        job->reference.y[row] = finish(job, &sum);
+            add_entry(job, sums, k);
+        for (int part = 0; part < parts; part++)
+            job->reference.y[row * parts + part] = finish(job, &sums[part]);
     }
 }
 
 static void probe_rows(void *context, int64_t begin, int64_t end)
 {
-    const struct job *job = context;
+    struct job *job = context;
     const km_spmv_reference *reference = &job->reference;
-    const uint32_t probes = reference->summary->probes;
+    const int64_t parts = km_parts(job->precision), count = reference->summary->probes * parts;
     for (int64_t i = begin; i < end; i++) {
-        struct sum sums[MOST_PROBES] = {0};
+        struct sum sums[2 * MOST_PROBES] = {0};
         const int64_t *offsets = job->matrix->row_offsets + reference->long_rows[i];
         for (int64_t k = offsets[0]; k < offsets[1]; k++)
-            add_product(job, &sums[reference->classes[job->matrix->columns[k]]], k);
-        for (uint32_t probe = 0; probe < probes; probe++)
-            reference->probed[i * probes + probe] = finish(job, &sums[probe]);
+            add_entry(job, &sums[reference->classes[job->matrix->columns[k]] * parts], k);
+        for (int64_t j = 0; j < count; j++)
+            reference->probed[i * count + j] = finish(job, &sums[j]);
     }
 }
 
 void km_spmv_draw_x(const km_precision *precision, uint32_t trial, int64_t cols, void *x)
 {
     km_random random = km_random_at(0x78, trial);
-    for (int64_t column = 0; column < cols; column++)
-        km_put(precision, x, column, km_random_signed(&random));
+    for (int64_t i = 0; i < cols * km_parts(precision); i++)
+        km_put(precision, x, i, km_random_signed(&random));
 }
 
 /* Of k like terms one is about S/k, and the bound k u S. Up to here it is 16 times the bound. */
-static int64_t longest_unprobed_row(const km_precision *precision)
+int64_t km_longest_unprobed_row(const km_precision *precision)
 {
-    return (int64_t)sqrt(1 / (16 * precision->roundoff));
+    return (int64_t)sqrt(1 / (16 * km_precision_of_sums(precision)->roundoff)) /
+           km_parts(precision);
 }
 
 static bool is_long(const struct job *job, int64_t row)
 {
     return job->matrix->row_offsets[row + 1] - job->matrix->row_offsets[row] >
-           longest_unprobed_row(job->precision);
+           km_longest_unprobed_row(job->precision);
 }
 
 static void summarize(const struct job *job, struct km_spmv_summary *summary)
@@ -118,49 +136,48 @@ static void summarize(const struct job *job, struct km_spmv_summary *summary)
                                         .cols = matrix->cols,
                                         .nnz = matrix->nnz,
                                         .empty_rows = matrix->empty_rows};
-    if (matrix->row_max <= longest_unprobed_row(job->precision))
+    if (matrix->row_max <= km_longest_unprobed_row(job->precision))
         return;
     for (int64_t row = 0; row < matrix->rows; row++)
         summary->long_rows += is_long(job, row);
     /* Columns fall into classes at random, so aim below the limit. */
-    const int64_t needed = matrix->row_max / (longest_unprobed_row(job->precision) * 3 / 4) + 1;
+    const int64_t needed = matrix->row_max / (km_longest_unprobed_row(job->precision) * 3 / 4) + 1;
     summary->probes = (uint32_t)KM_MIN(needed, MOST_PROBES);
-    summary->capped = matrix->row_max / MOST_PROBES > longest_unprobed_row(job->precision);
-}
-
-static const char *array_name(const char *member, const km_precision *precision,
-                              char name[NAME_BYTES])
-{
-    (void)snprintf(name, NAME_BYTES, "%s.%s", member, precision->name);
-    return name;
+    summary->capped = matrix->row_max / MOST_PROBES > km_longest_unprobed_row(job->precision);
 }
 
 static km_status create_arrays(struct job *job, km_store *store, km_error *error)
 {
-    char name[NAME_BYTES];
     km_spmv_reference *reference = &job->reference;
+    const size_t row_bytes = (size_t)km_parts(job->precision) * sizeof(km_expected);
 #define CREATE(member, count, size)                                                                \
-    KM_TRY(store->create(store, array_name(#member, job->precision, name),                         \
-                         (uint64_t)(count) * (size), (void **)&reference->member, error))
+    KM_TRY(km_create_in(store, job->precision, #member, (uint64_t)(count) * (size),                \
+                        &reference->member, error))
     CREATE(summary, 1, sizeof *reference->summary);
     summarize(job, reference->summary);
     const struct km_spmv_summary *summary = reference->summary;
-    CREATE(values, summary->nnz, job->precision->bytes);
     CREATE(x, summary->cols, job->precision->bytes);
-    CREATE(y, summary->rows, sizeof(km_expected));
+    CREATE(y, summary->rows, row_bytes);
     CREATE(classes, summary->probes ? summary->cols : 0, 1);
     CREATE(long_rows, summary->long_rows, sizeof(int32_t));
-    CREATE(probed, summary->long_rows, summary->probes * sizeof(km_expected));
+    CREATE(probed, summary->long_rows, summary->probes * row_bytes);
     return KM_OK;
 }
 
-km_spmv_reference km_spmv_find_reference(const km_store *store, const km_precision *precision)
+km_status km_spmv_open_reference(const km_store *store, const km_precision *precision,
+                                 km_spmv_reference *reference, km_problem *problem, km_error *error)
 {
-    char name[NAME_BYTES];
-#define FIND(member)                                                                               \
-    .member = (void *)store->find(store, array_name(#member, precision, name), NULL)
-    return (km_spmv_reference){FIND(summary), FIND(values),    FIND(x),     FIND(y),
-                               FIND(classes), FIND(long_rows), FIND(probed)};
+    static const char *const flags[2][2] = {{NULL, "subnormal"},
+                                            {"partly_checked", "partly_checked subnormal"}};
+#define FIND(member) .member = km_find_in(store, precision, #member)
+    *reference = (km_spmv_reference){FIND(summary), FIND(x),         FIND(y),
+                                     FIND(classes), FIND(long_rows), FIND(probed)};
+    const struct km_spmv_summary *summary = reference->summary;
+    const int64_t parts = km_parts(precision), filled_rows = summary->rows - summary->empty_rows;
+    problem->flag = flags[summary->capped][summary->subnormal];
+    problem->trivial = summary->nnz == 0;
+    problem->flops = (double)(parts * (2 * parts * summary->nnz - filled_rows));
+    return *summary->refusal ? KM_FAIL(error, KM_UNSUPPORTED, "%s", summary->refusal) : KM_OK;
 }
 
 static void prepare_probes(struct job *job)
@@ -176,11 +193,11 @@ static void prepare_probes(struct job *job)
 }
 
 km_status km_spmv_store_reference(const km_sparse_matrix *matrix, const km_precision *precision,
-                                  km_store *store, km_error *error)
+                                  double headroom, km_store *store, km_error *error)
 {
-    struct job job = {.matrix = matrix, .precision = precision};
+    struct job job = {matrix, precision, km_precision_of_sums(precision), headroom};
     for (int64_t terms = 0; terms < TABLED_LENGTHS; terms++)
-        job.growth[terms] = growth(precision, terms);
+        job.growth[terms] = growth(job.sums, terms);
     KM_TRY(create_arrays(&job, store, error));
     struct km_spmv_summary *summary = job.reference.summary;
     km_spmv_draw_x(precision, KM_TRIAL_TIMED, matrix->cols, job.reference.x);
@@ -188,11 +205,11 @@ km_status km_spmv_store_reference(const km_sparse_matrix *matrix, const km_preci
     summary->subnormal = job.subnormal;
     if (summary->probes)
         prepare_probes(&job);
-    for (int64_t row = 0; row < matrix->rows && !*summary->refusal; row++)
-        if (!isfinite(job.reference.y[row].bound))
+    for (int64_t i = 0; i < matrix->rows * km_parts(precision) && !*summary->refusal; i++)
+        if (!isfinite(job.reference.y[i].bound))
             (void)snprintf(summary->refusal, sizeof summary->refusal,
                            "the values or the sum of row %lld are not finite in %s; 'values: "
                            "random' measures the pattern",
-                           (long long)row + 1, precision->name);
+                           (long long)(i / km_parts(precision)) + 1, precision->name);
     return KM_OK;
 }

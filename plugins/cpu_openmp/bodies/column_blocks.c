@@ -1,6 +1,6 @@
-/* Column blocks, with y itself as the slots; formats/column_blocks.h describes them. */
-#include "formats/column_blocks.h"
-#include "typed.h"
+/* Column blocks, with y itself as the slots unless it is scaled. formats/column_blocks.h describes
+ * them. */
+#include "scaling.h"
 
 INLINE void add_chunk(const km_column_blocks *format, bool wide, bool padded, int64_t chunk,
                       const real *restrict x, real *restrict y)
@@ -18,16 +18,21 @@ INLINE void add_chunk(const km_column_blocks *format, bool wide, bool padded, in
 
 BODY(column_blocks)
 {
-    const km_column_blocks format = *(const km_column_blocks *)task->format;
+    const km_cpu_blocks_format *built = task->format;
+    const km_column_blocks format = built->blocks;
+    const struct scaling scaling = scaling_of(task);
     for (int64_t i = km_share(task, thread, format.count, 1);
          i < km_share(task, thread + 1, format.count, 1); i++) {
         const km_column_block *block = &format.blocks[i];
-        real *y = (real *)task->output + block->first_row;
-        memset(y, 0, (size_t)block->slots * sizeof *y);
+        real *y = (real *)task->output + block->first_row,
+             *slots = scaling.is_used ? (real *)built->slots + thread * format.most_slots : y;
+        memset(slots, 0, (size_t)block->slots * sizeof *slots);
         for (int64_t chunk = block->first_chunk; chunk < block[1].first_chunk; chunk++)
             if (format.high || chunk + 1 == block[1].first_chunk)
-                add_chunk(&format, format.high != NULL, true, chunk, task->input, y);
+                add_chunk(&format, format.high != NULL, true, chunk, task->input, slots);
             else
-                add_chunk(&format, false, false, chunk, task->input, y);
+                add_chunk(&format, false, false, chunk, task->input, slots);
+        if (scaling.is_used)
+            put_rows(scaling, slots, block->slots, y);
     }
 }

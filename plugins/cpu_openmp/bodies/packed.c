@@ -1,12 +1,19 @@
 /* The packed format of sell, slices and blocks; ../packed.h describes it. */
 #include "../packed.h"
 #include "pick.h"
+#include "scaling.h"
 
 /* The hardware's prefetcher stops at each 4 KiB, and starts too late for short rows. */
 enum { AHEAD_BYTES = 2048 };
 
+/* What a thread keeps from one unit to the next. */
+struct pass {
+    struct scaling scaling;
+    real carry;
+};
+
 /* Multiplies a unit, and returns what follows it. */
-typedef const char *unit_fn(const km_unit *unit, const real *x, real *y, real *carry);
+typedef const char *unit_fn(const km_unit *unit, const real *x, real *y, struct pass *pass);
 
 INLINE void fetch_ahead(const char *at, int bytes)
 {
@@ -16,12 +23,35 @@ INLINE void fetch_ahead(const char *at, int bytes)
         __builtin_prefetch((const void *)((uintptr_t)at + AHEAD_BYTES + (uintptr_t)line));
 }
 
-INLINE void store_listed(const vector *sums, int height, const uint16_t *rows, real *y)
+INLINE void store_in_order(vector sums, struct scaling scaling, real *y)
+{
+    if (scaling.is_used) {
+        sums = times(scaling.alpha, sums);
+        if (scaling.beta != 0)
+            sums = add(sums, times(scaling.beta, load(y)));
+    }
+    store(y, sums);
+}
+
+/* Spare lanes repeat a row, so all of the old y is read before any is written. */
+static void scale_listed(real numbers[][LANES], int height, const uint16_t *rows,
+                         struct scaling scaling, const real *y)
+{
+    for (int i = 0; i < height; i++)
+#pragma GCC unroll 16
+        for (int lane = 0; lane < LANES; lane++)
+            numbers[i][lane] = scaled(scaling, numbers[i][lane], y + rows[lane] + i);
+}
+
+INLINE void store_listed(const vector *sums, int height, const uint16_t *rows,
+                         struct scaling scaling, real *y)
 {
     real numbers[KM_MOST_HEIGHT][LANES];
 #pragma GCC unroll 4
     for (int i = 0; i < height; i++)
         store(numbers[i], sums[i]);
+    if (scaling.is_used)
+        scale_listed(numbers, height, rows, scaling, y);
 #pragma GCC unroll 16
     for (int lane = LANES - 1; lane >= 0; lane--)
 #pragma GCC unroll 4
@@ -29,16 +59,16 @@ INLINE void store_listed(const vector *sums, int height, const uint16_t *rows, r
             y[rows[lane] + i] = numbers[i][lane];
 }
 
-INLINE void store_totals(const vector *sums, int height, bool carried, real *y, real *carry)
+INLINE void store_totals(const vector *sums, int height, bool carried, real *y, struct pass *pass)
 {
     if (height == 1 && carried) {
-        *carry += total(*sums);
+        pass->carry += total(*sums);
         return;
     }
 #pragma GCC unroll 4
     for (int i = 0; i < height; i++) {
-        y[i] = total(sums[i]) + *carry;
-        *carry = 0;
+        y[i] = scaled(pass->scaling, total(sums[i]) + pass->carry, y + i);
+        pass->carry = 0;
     }
 }
 
@@ -72,7 +102,7 @@ INLINE const char *add_step(struct shape shape, const char *at, const real *x, v
 }
 
 INLINE const char *multiply_gathered(struct shape shape, const km_unit *header, const real *x,
-                                     real *y, real *carry)
+                                     real *y, struct pass *pass)
 {
     const km_unit unit = *header;
     const char *at = (const char *)(header + 1);
@@ -84,18 +114,19 @@ INLINE const char *multiply_gathered(struct shape shape, const km_unit *header, 
         for (int32_t step = 0; step < unit.steps; step++)
             at = add_step(shape, at, x, sums);
         if (unit.ending == KM_LISTED) {
-            store_listed(sums, shape.height, (const uint16_t *)at, y);
+            store_listed(sums, shape.height, (const uint16_t *)at, pass->scaling, y);
             at += LANES * sizeof(uint16_t);
         } else if (shape.height == 1 && unit.ending == KM_IN_ORDER) {
-            store(y + (ptrdiff_t)slice * LANES, *sums);
+            store_in_order(*sums, pass->scaling, y + (ptrdiff_t)slice * LANES);
         } else {
-            store_totals(sums, shape.height, unit.ending == KM_CARRIED, y, carry);
+            store_totals(sums, shape.height, unit.ending == KM_CARRIED, y, pass);
         }
     }
     return at;
 }
 
-static const char *multiply_contiguous(const km_unit *header, const real *x, real *y, real *carry)
+static const char *multiply_contiguous(const km_unit *header, const real *x, real *y,
+                                       struct pass *pass)
 {
     const km_unit unit = *header;
     const int32_t *offsets = (const int32_t *)(header + 1);
@@ -108,9 +139,9 @@ static const char *multiply_contiguous(const km_unit *header, const real *x, rea
             sum = multiply_add(load((const real *)at), load(x + offsets[step]), sum);
         }
         if (unit.ending == KM_IN_ORDER)
-            store(y, sum);
+            store_in_order(sum, pass->scaling, y);
         else
-            store_totals(&sum, 1, unit.ending == KM_CARRIED, y, carry);
+            store_totals(&sum, 1, unit.ending == KM_CARRIED, y, pass);
     }
     return at;
 }
@@ -118,9 +149,9 @@ static const char *multiply_contiguous(const km_unit *header, const real *x, rea
 #define EACH_HEIGHT(F, ...) F(__VA_ARGS__, 1) F(__VA_ARGS__, 2) F(__VA_ARGS__, 3) F(__VA_ARGS__, 4)
 #define EACH_SHAPE(F, wide) EACH_HEIGHT(F, wide, 1) EACH_HEIGHT(F, wide, 2) EACH_HEIGHT(F, wide, 3)
 #define DEFINE(name, ...)                                                                          \
-    static const char *name(const km_unit *unit, const real *x, real *y, real *carry)              \
+    static const char *name(const km_unit *unit, const real *x, real *y, struct pass *pass)        \
     {                                                                                              \
-        return multiply_gathered((struct shape){__VA_ARGS__}, unit, x, y, carry);                  \
+        return multiply_gathered((struct shape){__VA_ARGS__}, unit, x, y, pass);                   \
     }
 #define DEFINE_SHAPE(wide, width, height)                                                          \
     DEFINE(shape_##wide##width##height, wide, false, height, width)
@@ -148,16 +179,17 @@ INLINE void multiply_share(bool by_instruction, const km_cpu_task *task, int thr
 {
     const km_cut *start = (const km_cut *)task->format + thread, end = start[1];
     const real *x = task->input;
-    real *y = task->output, carry = 0;
+    real *y = task->output;
+    struct pass pass = {scaling_of(task), 0};
     for (const char *at = start->at; at != end.at;) {
         const km_unit *unit = (const km_unit *)at;
         if (unit->kind == KM_JUMP)
             memcpy((void *)&at, unit + 1, sizeof at);
         else
-            at = function_for(unit, by_instruction)(unit, x + unit->base, y + unit->row, &carry);
+            at = function_for(unit, by_instruction)(unit, x + unit->base, y + unit->row, &pass);
     }
     if (end.carried_row >= 0)
-        task->carries[thread] = (km_carry){end.carried_row, carry};
+        task->carries[thread] = (km_carry){end.carried_row, pass.scaling.alpha * pass.carry};
 }
 
 BODY(packed)

@@ -5,6 +5,7 @@
  *   even_lanes(a, b), odd_lanes(a, b)   in each 16 bytes, those of a and then those of b
  *   load_quarters(p)   in f64: 16 bytes from each of the addresses p[0], p[1] and so on
  *   gather_wide(x, i), gather_narrow(x, i)   x[i[lane]], by its gather instruction
+ *   stream_part(p, a), end_streaming()   an aligned store past the caches; and the wait for all
  *   estimate_inverse_root(a)   so close that ROOT_TERMS terms of a series make it exact */
 #pragma once
 
@@ -55,6 +56,16 @@ INLINE vector zero(void)
 INLINE vector load(const real *numbers)
 {
     EACH_PART(load_part(numbers + lane));
+}
+
+INLINE vector add(vector a, vector b)
+{
+    EACH_PART(a.parts[i] + b.parts[i]);
+}
+
+INLINE vector times(real factor, vector a)
+{
+    EACH_PART(factor * a.parts[i]);
 }
 
 INLINE vector multiply_add(vector a, vector b, vector c)

@@ -28,6 +28,8 @@ INLINE real total_of_part(part a)
 #define even_lanes(a, b) OF_REALS(shuffle)(a, b, EVEN_LANES)
 #define odd_lanes(a, b) OF_REALS(shuffle)(a, b, ODD_LANES)
 #define load_quarters(at) _mm256_set_m128d(_mm_loadu_pd((at)[1]), _mm_loadu_pd((at)[0]))
+#define stream_part(at, a) OF_REALS(stream)(at, a)
+#define end_streaming() _mm_sfence()
 #define gather_wide(x, at) ((part)OF_REALS(i32gather)(x, LOAD_WIDE(at), sizeof(real)))
 #define gather_narrow(x, at) ((part)OF_REALS(i32gather)(x, LOAD_NARROW(at), sizeof(real)))
 

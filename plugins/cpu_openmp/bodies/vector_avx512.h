@@ -23,6 +23,8 @@
 #define TWO_QUARTERS(at) _mm256_set_m128d(_mm_loadu_pd((at)[1]), _mm_loadu_pd((at)[0]))
 #define load_quarters(at)                                                                          \
     _mm512_insertf64x4(_mm512_castpd256_pd512(TWO_QUARTERS(at)), TWO_QUARTERS((at) + 2), 1)
+#define stream_part(at, a) OF_REALS(stream)(at, a)
+#define end_streaming() _mm_sfence()
 #define gather_wide(x, at) ((part)OF_REALS(i32gather)(LOAD_WIDE(at), x, sizeof(real)))
 #define gather_narrow(x, at) ((part)OF_REALS(i32gather)(LOAD_NARROW(at), x, sizeof(real)))
 #define estimate_inverse_root(a) ((part)OF_REALS(rsqrt14)(a))

@@ -17,6 +17,8 @@ INLINE real total_of_part(part a)
 #define odd_lanes(a, b) ((part){(a)[1], (b)[1]})
 #endif
 #define load_quarters(at) load_part(*(at))
+#define stream_part(at, a) memcpy(at, &(a), sizeof(part))
+#define end_streaming()
 #define gather_wide(x, at) pick(true, x, at)
 #define gather_narrow(x, at) pick(false, x, at)
 

@@ -85,6 +85,10 @@ typedef struct km_option {
     double least, most;         /* KM_INTEGER and KM_REAL: the range, ends included */
     const char *const *choices; /* KM_CHOICE */
     const char *const *checked; /* values that `kmeter plugin check` tries; NULL: the default */
+
+    /* Since 1.2, for a kernel's option: NULL, or one of km_workload.added_parameters. Wherever that
+     * is at its default, the option has its own default or first choice, and is no axis. */
+    const char *only_with;
 } km_option;
 
 /* The value of one option. The core passes one for every declared option. */
@@ -118,7 +122,7 @@ static inline double km_number(const km_setting *const *settings, const char *na
 typedef struct km_problem {
     uint32_t size;
     uint32_t probes;       /* extra input vectors to check, once a case */
-    const char *precision; /* "f32", "f64" */
+    const char *precision; /* "f32", "f64", or another name from precision.h */
     const void *data;      /* the workload's own struct, such as km_spmv; read-only */
     uint64_t input_bytes;
     uint64_t output_bytes;
@@ -128,6 +132,13 @@ typedef struct km_problem {
     void *state;      /* private to the workload */
     uint32_t trivial; /* 1 if there is so little to do that time need not grow with iterations */
     uint32_t reserved;
+
+    /* Since 1.2. */
+    const char *workload; /* its name; set by the core */
+    /* 1 if an iteration reads the output and updates it, starting from km_workload.fill_output. */
+    uint32_t in_place;
+    uint32_t updates; /* for judge(): the iterations since that start; set by the core */
+    double passes;    /* how often an iteration goes through its data, if more than once */
 } km_problem;
 
 #endif

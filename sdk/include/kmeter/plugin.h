@@ -69,6 +69,7 @@ typedef struct km_case {
     /* Since 1.2. */
     const char *cache;    /* "warm", or "cold" if evict() will come before each timed iteration */
     const char *dispatch; /* "stream", or another of the kernel's `dispatches` */
+    const struct km_kernel *wrapped; /* if this kernel is one of its `wrappers`; else NULL */
 } km_case;
 
 /* What setup() tells the core. It arrives zeroed, but for its size. */
@@ -111,8 +112,8 @@ typedef struct km_kernel {
      * with KM_UNSUPPORTED instead. */
     km_status (*setup)(const km_case *task, km_setup *setup, km_error *error);
     /* Computes the whole output from the input `iterations` times, carrying nothing from one to
-     * the next, and returns when the device is done. Any permuting of either vector is done here.
-     */
+     * the next unless the problem is `in_place`, and returns when the device is done. Any permuting
+     * of either vector is done here. */
     km_status (*run)(void *state, uint64_t iterations, km_timing *timing, km_error *error);
     /* Copies out the output_bytes that the last run() wrote. The workload judges them. */
     km_status (*verify)(void *state, void *output, km_error *error);
@@ -128,6 +129,15 @@ typedef struct km_kernel {
     /* Since 1.2: how run() can issue iterations besides "stream", which is one after the other.
      * With "graph", setup() records them, and run() hands the device many at a time. */
     const char *const *dispatches;
+    /* Those of km_workload.added_parameters that it heeds. A case that sets any other is
+     * unsupported, and never reaches setup(). */
+    const char *const *parameters;
+    /* Kernels of other workloads that can run this one inside them, as a solver does a product.
+     * Each whose `wraps` is this kernel's workload joins the plugin, with this one's name, help,
+     * options and dispatches, and the precisions that both have; unless the plugin has a kernel of
+     * that workload and name. */
+    const struct km_kernel *const *wrappers;
+    const char *wraps;
 } km_kernel;
 
 struct km_workload; /* in workload.h */

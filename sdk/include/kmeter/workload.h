@@ -118,6 +118,13 @@ typedef struct km_workload {
     /* Inputs that keep all threads busy, on which `plugin check` judges many outputs: one for a few
      * cores, and perhaps one for more. If NULL, the last of `conformance`. */
     const char *const *busy_inputs;
+    /* Parameters that came after kernels were written. See km_kernel.parameters. */
+    const char *const *added_parameters;
+    /* Writes what the output of an `in_place` problem holds before a trial's first iteration. */
+    void (*fill_output)(const km_problem *problem, uint32_t trial, void *output);
+    /* A few varied inputs, on which `plugin check` tries the parameters' `checked` values, and
+     * kernels that are `wrappers`. If NULL, the middle one of `conformance`. */
+    const char *const *varied_inputs;
 } km_workload;
 
 #endif

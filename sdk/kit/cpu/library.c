@@ -12,10 +12,11 @@ enum { MOST_TRIES = 8 };
 
 static void fill_input_with_signalling_nans(const km_cpu_task *task)
 {
-    const int64_t count = (int64_t)(task->request->problem->input_bytes / task->value_bytes);
+    const size_t bytes = km_needs_double(task->precision) ? sizeof(double) : sizeof(float);
+    const int64_t count = (int64_t)(task->request->problem->input_bytes / bytes);
 #pragma omp parallel for
     for (int64_t i = 0; i < count; i++) {
-        if (task->value_bytes == sizeof(float))
+        if (bytes == sizeof(float))
             ((uint32_t *)task->input)[i] = 0x7fa00000;
         else
             ((uint64_t *)task->input)[i] = 0x7ff4000000000000;

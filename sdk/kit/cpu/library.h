@@ -2,15 +2,14 @@
 #pragma once
 
 #include "cpu/task.h"
-
-#include <kmeter/spmv.h>
+#include "product.h"
 
 KM_BEGIN_C
 
 /* Adds `threads=N` to the case's `detail`: how many of the task's threads compute with the input.
  * Call it last in `build`. It runs an iteration, or up to eight while a thread has had no work, so
  * the kernel must bear an input of NaNs. It also pins any thread that the library has replaced.
- * The precision must be f32 or f64. */
+ * The precision must not be a half one. */
 km_status km_cpu_report_threads(km_cpu_task *task, km_setup *setup, km_error *error);
 
 /* Consecutive rows of an SpMV task's matrix, as a matrix of their own with all of its columns. */

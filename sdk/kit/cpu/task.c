@@ -1,6 +1,8 @@
 /* The km_kernel functions for a kernel on the CPU. */
 #include "cpu/task.h"
 
+#include "product.h"
+
 #include <omp.h>
 #include <stdlib.h>
 
@@ -47,6 +49,7 @@ km_status km_cpu_task_setup(const km_case *request, km_setup *setup, km_error *e
     *task = (km_cpu_task){.request = request,
                           .value_bytes = precision ? precision->bytes : sizeof(double),
                           .precision = precision};
+    KM_TRY(km_copy_transpose(&task->request, &task->transpose, error));
     KM_TRY(km_team_pin(request, &task->threads, error));
     task->input = km_cpu_copy(task, NULL, (int64_t)request->problem->input_bytes);
     task->output = km_cpu_copy(task, NULL, (int64_t)request->problem->output_bytes);
@@ -63,10 +66,12 @@ km_status km_cpu_task_setup(const km_case *request, km_setup *setup, km_error *e
 static void add_carries(const km_cpu_task *task)
 {
     const km_precision *precision = km_precision_of_size(task->precision, task->value_bytes);
+    const int64_t parts = 1 + precision->is_complex;
     for (const km_carry *carry = task->carries; carry < task->carries + task->threads; carry++)
-        if (carry->row >= 0)
-            km_put(precision, task->output, carry->row,
-                   km_load(precision, task->output, carry->row) + carry->sum);
+        for (int64_t part = 0, at = carry->row * parts; carry->row >= 0 && part < parts;
+             part++, at++)
+            km_put(precision, task->output, at,
+                   km_load(precision, task->output, at) + (part ? carry->imaginary : carry->sum));
 }
 
 /* Each iteration starts and joins its own team, as one call from a solver would. */
@@ -116,5 +121,6 @@ void km_cpu_task_teardown(void *state)
     if (task->close)
         task->close(task);
     km_pool_free(&task->pool);
+    km_pool_free(&task->transpose);
     free(task);
 }

@@ -8,6 +8,7 @@
 KM_BEGIN_C
 
 typedef struct km_cpu_task km_cpu_task;
+struct km_spmv;
 
 /* One thread's share of an iteration. */
 typedef void km_body(const km_cpu_task *task, int thread);
@@ -17,6 +18,7 @@ typedef void km_body(const km_cpu_task *task, int thread);
 typedef struct km_carry {
     KM_ALIGNED(64) int64_t row; /* or -1 */
     double sum;
+    double imaginary; /* in a complex precision */
 } km_carry;
 
 struct km_cpu_task {
@@ -33,6 +35,7 @@ struct km_cpu_task {
     km_status (*call)(km_cpu_task *task, km_error *error);
     void (*close)(km_cpu_task *task); /* frees what is not in the pool; may be NULL */
     const km_precision *precision;    /* NULL for a workload's own, such as "u32" */
+    km_pool transpose;                /* which `request` may point into; see product.h */
 };
 
 /* The km_kernel.data of a CPU kernel. */
@@ -56,7 +59,9 @@ typedef struct km_cpu_csr_arrays {
     void *values;
 } km_cpu_csr_arrays;
 
-/* Copies an SpMV task's matrix in the same way, with 32-bit offsets. */
+/* Copies a matrix in the same way, with 32-bit offsets; or an SpMV task's own. */
+km_status km_cpu_copy_matrix(km_cpu_task *task, const struct km_spmv *matrix,
+                             km_cpu_csr_arrays *csr, km_error *error);
 km_status km_cpu_copy_csr(km_cpu_task *task, km_cpu_csr_arrays *csr, km_error *error);
 /* Makes the task write zeros, for a library that refuses a matrix without entries. */
 km_status km_cpu_zero_output(km_cpu_task *task);
@@ -73,14 +78,21 @@ void km_cpu_task_teardown(void *state);
 km_status km_cpu_task_write(void *state, uint32_t vector, const void *bytes, km_error *error);
 km_status km_cpu_task_evict(void *state, km_error *error);
 
+/* Conjugate gradients, around any SpMV kernel that has these functions. */
+extern const km_kernel *const km_cpu_wrappers[];
+
 /* Initializes a km_kernel. The last arguments are further members: .name, .help, .options. */
 #define KM_CPU_KERNEL(workload_name, version, builder, ...)                                        \
+    KM_CPU_KERNEL_IN(km_both_precisions, km_cpu_wrappers, workload_name, version, builder,         \
+                     __VA_ARGS__)
+/* The same, with other lists for `precisions` and `wrappers`. */
+#define KM_CPU_KERNEL_IN(precision_list, wrapper_list, workload_name, version, builder, ...)       \
     KM_MERGED(km_kernel, (__VA_ARGS__), .size = sizeof(km_kernel), .workload_version = (version),  \
-              .workload = (workload_name), .precisions = km_both_precisions,                       \
+              .workload = (workload_name), .precisions = (precision_list),                         \
               .data = KM_LASTING_ARRAY(km_cpu_kernel, {builder}), .setup = km_cpu_task_setup,      \
               .run = km_cpu_task_run, .verify = km_cpu_task_verify,                                \
               .teardown = km_cpu_task_teardown, .write = km_cpu_task_write,                        \
-              .evict = km_cpu_task_evict)
+              .evict = km_cpu_task_evict, .wrappers = (wrapper_list))
 #define KM_CPU_SPMV(builder, ...) KM_CPU_KERNEL("spmv", KM_SPMV_VERSION, builder, __VA_ARGS__)
 
 KM_END_C

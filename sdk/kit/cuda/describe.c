@@ -1,11 +1,13 @@
 /* Finds and opens CUDA devices. */
 #include "cuda/graphs.h"
+#include "gpu/cg.h"
 
 #include <stdlib.h>
 
 enum { GROUP = 256 };
 
 const char *const km_gpu_dispatches[] = {"graph", NULL};
+const km_kernel *const km_gpu_wrappers[] = {&km_gpu_cg, NULL};
 const char *const km_gpu_variables[] = {"CUDA_*", "CUSPARSE_*", "NVIDIA_VISIBLE_DEVICES",
                                         "NVIDIA_TF32_OVERRIDE", NULL};
 

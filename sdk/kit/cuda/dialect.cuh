@@ -67,6 +67,32 @@ DEVICE type *when_ready(type *vector)
 #define KM_LET_NEXT_START()
 #endif
 
+/* What OpenCL's float2 and double2 can do; see gpu/numbers.cl. */
+template <typename part>
+struct __align__(2 * sizeof(part)) km_pair_of
+{
+    part x, y;
+    km_pair_of() = default;
+    __device__ km_pair_of(part both) : x(both), y(both)
+    {
+    }
+    __device__ km_pair_of(part first, part second) : x(first), y(second)
+    {
+    }
+    __device__ void operator+=(km_pair_of other)
+    {
+        *this = *this + other;
+    }
+    friend __device__ km_pair_of operator+(km_pair_of a, km_pair_of b)
+    {
+        return {a.x + b.x, a.y + b.y};
+    }
+    friend __device__ km_pair_of operator*(part factor, km_pair_of a)
+    {
+        return {factor * a.x, factor * a.y};
+    }
+};
+
 DEVICE real team_sum(real value, int lanes, real *)
 {
     for (int distance = 1; distance < 32 && __any_sync(~0U, distance < lanes); distance *= 2) {

@@ -105,6 +105,16 @@ static dim3 dim3_of(const size_t sizes[3])
     return (dim3){(unsigned)sizes[0], (unsigned)sizes[1], (unsigned)sizes[2]};
 }
 
+#if CUDART_VERSION >= 11080
+static bool can_start_early(cudaStream_t stream)
+{
+    enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    if (CUDART_VERSION < 12030) /* whose graphs have no early launches */
+        (void)cudaStreamIsCapturing(stream, &capture);
+    return capture == cudaStreamCaptureStatusNone;
+}
+#endif
+
 static cudaError_t launch_kernel(cudaStream_t stream, km_gpu_launch *launch)
 {
     const km_gpu_shape shape = km_gpu_shape_of(launch);
@@ -112,7 +122,7 @@ static cudaError_t launch_kernel(cudaStream_t stream, km_gpu_launch *launch)
 #if CUDART_VERSION >= 11080
     cudaLaunchAttribute early = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
                                  .val.programmaticStreamSerializationAllowed = 1};
-    if (launch->starts_early)
+    if (launch->starts_early && can_start_early(stream))
         return cudaLaunchKernelExC(
             &(cudaLaunchConfig_t){groups, threads, (size_t)launch->local_bytes, stream, &early, 1},
             launch->kernel, launch->addresses);
@@ -136,6 +146,11 @@ km_status km_cuda_enqueue(const km_cuda *cuda, km_gpu_work work, uint64_t iterat
             KM_TRY(work.enqueue(work.library, error));
     }
     return KM_OK;
+}
+
+km_status km_gpu_enqueue(km_gpu *gpu, km_gpu_work work, km_error *error)
+{
+    return km_cuda_enqueue((km_cuda *)gpu, work, 1, error);
 }
 
 km_status km_gpu_run(km_gpu *gpu, km_gpu_work work, uint64_t iterations, double *device_ns,

@@ -10,6 +10,7 @@ enum { MOST_DEVICES = 64, GROUP = 256, USUAL_UNITS = 64, LLVMPIPE_TURNS = 65000 
 enum { DEVICE_UUID = 0x9597, SM_COUNT = 0x933B };
 
 const char *const km_gpu_dispatches[] = {NULL};
+const km_kernel *const km_gpu_wrappers[] = {NULL};
 const char *const km_gpu_variables[] = {"__GL_*",    "__EGL_*",   "EGL_*", "MESA_*", "LIBGL_*",
                                         "GALLIUM_*", "GALLIVM_*", "LP_*",  NULL};
 

@@ -120,6 +120,7 @@ km_status km_gpu_open(uint32_t index, void **device, km_error *error);
 extern const char *const km_gpu_variables[];
 /* For km_kernel. */
 extern const char *const km_gpu_dispatches[];
+extern const km_kernel *const km_gpu_wrappers[];
 
 /* Makes this the device that the calls below go to. Declines a precision that it lacks; NULL asks
  * for none. */
@@ -140,6 +141,8 @@ void km_gpu_release(km_gpu_launch *launch);
  * `device_ns` is NULL. */
 km_status km_gpu_run(km_gpu *gpu, km_gpu_work work, uint64_t iterations, double *device_ns,
                      km_error *error);
+/* Queues the work once, and does not wait: for another work's `enqueue`. GLSL lacks this. */
+km_status km_gpu_enqueue(km_gpu *gpu, km_gpu_work work, km_error *error);
 
 /* The text of an embedded OpenCL or GLSL file, or NULL. kmeter_add_plugin() generates this. */
 const char *km_kernel_text(const char *name);

@@ -18,13 +18,16 @@
                      : "l"(address));                                                              \
         return value;                                                                              \
     }
-#if defined(KM_PRECISION_f32)
+#if KM_VALUE_BYTES == 4
 DEFINE_ONCE(float, "f32", "f")
-#elif defined(KM_PRECISION_f64)
+#else
 DEFINE_ONCE(double, "f64", "d")
 #endif
 DEFINE_ONCE(int, "s32", "r")
 DEFINE_ONCE(uint, "u32", "r")
+#ifdef KM_HALF
+DEFINE_ONCE(ushort, "u16", "h")
+#endif
 #define ONCE(address) once(address)
 #else
 #define ONCE(address) (*(address))

@@ -2,6 +2,7 @@
 #include "gpu/task.h"
 
 #include "gpu/backend.h"
+#include "product.h"
 
 enum { LEAST_BUFFER_BYTES = 16 }; /* OpenCL has no empty buffers */
 
@@ -107,9 +108,14 @@ int64_t km_gpu_groups_for(const km_gpu_task *task, int64_t count)
     return km_divide_up(count, task->gpu->group);
 }
 
+uint32_t km_gpu_sum_bytes(const km_gpu_task *task)
+{
+    return task->precision ? km_precision_of_sums(task->precision)->bytes : task->value_bytes;
+}
+
 int64_t km_gpu_scratch(const km_gpu_task *task, int64_t numbers)
 {
-    return numbers * task->gpu->group * task->value_bytes;
+    return numbers * task->gpu->group * km_gpu_sum_bytes(task);
 }
 
 static bool has_work(const km_gpu_task *task)
@@ -128,6 +134,7 @@ km_status km_gpu_task_setup(const km_case *request, km_setup *setup, km_error *e
                           .setup = setup,
                           .error = error,
                           .precision = precision};
+    KM_TRY(km_copy_transpose(&task->request, &task->transpose, error));
     KM_TRY(resize_buffers(task, KM_MOST_BUFFERS));
     KM_TRY(resize_launches(task, KM_MOST_LAUNCHES));
     KM_TRY(km_gpu_make_current(task->gpu, precision, error));
@@ -211,6 +218,7 @@ void km_gpu_task_teardown(void *state)
         km_gpu_release(&task->launches[i]);
     for (int i = 0; i < task->buffer_count; i++)
         km_gpu_free(task->buffers[i].handle);
+    km_pool_free(&task->transpose);
     free(task->launches);
     free(task->buffers);
     free(task);

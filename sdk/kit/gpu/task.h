@@ -38,6 +38,7 @@ typedef struct km_gpu_task {
     int buffer_capacity, launch_capacity;
 
     const km_precision *precision; /* NULL for a workload's own, such as "u32" */
+    km_pool transpose;             /* which `request` may point into; see product.h */
 } km_gpu_task;
 
 /* The km_kernel.data of a GPU kernel. */
@@ -50,6 +51,8 @@ typedef struct km_gpu_kernel {
 km_gpu_argument km_gpu_upload(km_gpu_task *task, const void *source, int64_t count, size_t size);
 #define KM_UPLOAD(task, array, count) km_gpu_upload(task, array, count, sizeof *(array))
 #define KM_UPLOAD_VALUES(task, array, count) km_gpu_upload(task, array, count, (task)->value_bytes)
+/* The size of a km_sum; see gpu/numbers.cl. It differs from `value_bytes` in f16 and bf16. */
+uint32_t km_gpu_sum_bytes(const km_gpu_task *task);
 /* Frees a buffer from km_gpu_upload() that only the set-up needed, and stops counting it. */
 void km_gpu_discard(km_gpu_task *task, km_gpu_argument buffer);
 #define KM_INT(value) km_gpu_int_argument((int32_t)(value))
@@ -80,12 +83,17 @@ km_status km_gpu_task_evict(void *state, km_error *error);
 
 /* Initializes a km_kernel. The last arguments are further members: .name, .help, .options. */
 #define KM_GPU_KERNEL(workload_name, version, builder, ...)                                        \
+    KM_GPU_KERNEL_IN(km_both_precisions, km_gpu_wrappers, workload_name, version, builder,         \
+                     __VA_ARGS__)
+/* The same, with other lists for `precisions` and `wrappers`. */
+#define KM_GPU_KERNEL_IN(precision_list, wrapper_list, workload_name, version, builder, ...)       \
     KM_MERGED(km_kernel, (__VA_ARGS__), .size = sizeof(km_kernel), .workload_version = (version),  \
-              .workload = (workload_name), .precisions = km_both_precisions,                       \
+              .workload = (workload_name), .precisions = (precision_list),                         \
               .data = KM_LASTING_ARRAY(km_gpu_kernel, {builder}), .setup = km_gpu_task_setup,      \
               .run = km_gpu_task_run, .verify = km_gpu_task_verify,                                \
               .teardown = km_gpu_task_teardown, .write = km_gpu_task_write,                        \
-              .evict = km_gpu_task_evict, .dispatches = km_gpu_dispatches)
+              .evict = km_gpu_task_evict, .dispatches = km_gpu_dispatches,                         \
+              .wrappers = (wrapper_list))
 
 /* Defines kmeter_plugin(), with the devices of the API that the plugin links. */
 #define KM_DEFINE_GPU_PLUGIN(...)                                                                  \

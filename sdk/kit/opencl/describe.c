@@ -1,6 +1,8 @@
 /* Finds and opens OpenCL devices. */
 #include "opencl/runtime.h"
 
+#include "gpu/cg.h"
+
 #include "gpu/eviction.h"
 #include "platform.h"
 
@@ -13,6 +15,7 @@
 enum { MOST_PLATFORMS = 16, MOST_DEVICES = 64, MOST_GROUP = 256, LEAST_GROUP = 32 };
 
 const char *const km_gpu_dispatches[] = {NULL};
+const km_kernel *const km_gpu_wrappers[] = {&km_gpu_cg, NULL};
 const char *const km_gpu_variables[] = {"OCL_*",     "OPENCL_*",    "POCL_*", "OCLGRIND_*",
                                         "CUDA_*",    "GPU_*",       "ROCR_*", "HSA_*",
                                         "RUSTICL_*", "CL_CONFIG_*", NULL};

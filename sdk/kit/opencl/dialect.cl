@@ -4,7 +4,7 @@
  * The kit defines KM_PRECISION_name (see scalar_type.h), and GROUP, the default number of threads
  * in a group: a power of two from 32 to 256. KM_PTX is defined where the compiler takes NVIDIA's
  * assembly. */
-#ifdef KM_PRECISION_f64
+#if KM_VALUE_BYTES == 8
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 typedef KM_VALUE_TYPE real;
@@ -79,12 +79,12 @@ DEVICE real team_sum(real value, int lanes, LOCAL real *scratch)
 }
 
 /* Adds atomically to local memory. In f64 it needs an extension. */
-#if defined(KM_PRECISION_f32)
+#if KM_VALUE_BYTES == 4
 typedef uint real_bits;
 #define as_real as_float
 #define as_real_bits as_uint
 #define exchange_if atomic_cmpxchg
-#elif defined(KM_PRECISION_f64) && defined(cl_khr_int64_base_atomics)
+#elif defined(cl_khr_int64_base_atomics)
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 typedef ulong real_bits;
 #define as_real as_double
@@ -95,9 +95,9 @@ typedef ulong real_bits;
 #if defined(KM_PTX)
 DEVICE void local_add(LOCAL real *address, real value)
 {
-#if defined(KM_PRECISION_f32)
+#if KM_VALUE_BYTES == 4
     asm volatile("red.shared.add.f32 [%0], %1;" ::"l"((ulong)address), "f"(value) : "memory");
-#elif defined(KM_PRECISION_f64)
+#else
     asm volatile("red.shared.add.f64 [%0], %1;" ::"l"((ulong)address), "d"(value) : "memory");
 #endif
 }

@@ -103,6 +103,11 @@ static km_status enqueue_iterations(cl_command_queue queue, km_gpu_work work, ui
     return KM_OK;
 }
 
+km_status km_gpu_enqueue(km_gpu *gpu, km_gpu_work work, km_error *error)
+{
+    return enqueue_iterations(((km_opencl *)gpu)->queue, work, 1, NULL, error);
+}
+
 /* `span` is NULL for an untimed run. A library's commands give us no events, so markers go round
  * them. */
 static km_status run_and_wait(cl_command_queue queue, km_gpu_work work, uint64_t iterations,

@@ -62,6 +62,15 @@ static const km_kernel *kernel_named(const km_tuner *tuner, const char *name)
     return *kernel;
 }
 
+/* A kernel that only a tuner lists may name none. */
+static bool lacks_precision(const km_kernel *kernel, const char *precision)
+{
+    const char *const *name = kernel->precisions;
+    while (name && *name && strcmp(*name, precision) != 0)
+        name++;
+    return name && !*name;
+}
+
 km_status km_tuner_set_up_candidate(const km_case *task, const char *text,
                                     km_tuner_candidate **candidate, km_error *error)
 {
@@ -74,6 +83,9 @@ km_status km_tuner_set_up_candidate(const km_case *task, const char *text,
     made->kernel = kernel_named(task->kernel_data, name);
     if (!made->kernel)
         return KM_FAIL(error, KM_ERROR, "auto has no kernel '%s'", name);
+    if (lacks_precision(made->kernel, task->problem->precision))
+        return KM_FAIL(error, KM_UNSUPPORTED, "auto's candidate '%s' has no %s", name,
+                       task->problem->precision);
     KM_TRY(read_settings(made, task, rest, error));
     /* The core's km_case may be older or newer than ours. */
     memcpy(&made->task, task, KM_LESSER(task->size, sizeof *task));
@@ -94,6 +106,7 @@ void km_tuner_teardown(void *state)
         return;
     if (candidate->setup.state)
         candidate->kernel->teardown(candidate->setup.state);
+    km_pool_free(&candidate->transpose);
     free(candidate->settings);
     free(candidate->setting_list);
     free(candidate);

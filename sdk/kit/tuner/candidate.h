@@ -12,6 +12,7 @@ typedef struct km_tuner_candidate {
     km_setup setup;
     uint64_t setup_ns;
     km_rival rival;
+    km_pool transpose; /* of the winner: the copy that all candidates were set up on */
 
     /* What `task` points to. */
     char words[KM_CANDIDATE_BYTES]; /* `text`, with a NUL after each name and value */

@@ -1,6 +1,7 @@
 /* The tuner's search: times each candidate against the best so far, and keeps the faster. */
 #include "tuner/candidate.h"
 
+#include "product.h"
 #include "tuner/trial.h"
 
 void km_propose(km_candidates *candidates, const char *format, ...)
@@ -95,9 +96,16 @@ static km_status choose(const km_case *task, km_tuner_candidate **chosen, km_err
 km_status km_tuner_setup(const km_case *task, km_setup *setup, km_error *error)
 {
     km_tuner_candidate *chosen = NULL;
+    km_pool transpose = {0};
+    km_status status = km_copy_transpose(&task, &transpose, error);
     const uint64_t start_ns = km_services->now_ns();
-    const km_status status = choose(task, &chosen, error);
+    if (status == KM_OK)
+        status = choose(task, &chosen, error);
     setup->state = chosen;
+    if (chosen)
+        chosen->transpose = transpose;
+    else
+        km_pool_free(&transpose);
     if (status == KM_OK && chosen) {
         setup->tuned = 1;
         setup->memory_bytes = chosen->setup.memory_bytes;

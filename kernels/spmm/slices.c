@@ -1,0 +1,171 @@
+/* Lays panels out in slices; slices.h has the format. */
+#include "spmm/slices.h"
+
+enum { WINDOW_SLICES = 32, LEAST_PIECE = 256, LARGEST_WINDOW = 32 * WINDOW_SLICES };
+
+/* A panel, or a piece of one. */
+struct item {
+    int64_t first; /* in the panels' columns */
+    int32_t length, rows;
+    int32_t target, target_step; /* as km_panel_slices.rows has them: the first, and to the next */
+};
+
+struct size {
+    int64_t slices, steps;
+};
+
+struct builder {
+    const km_panels *panels;
+    km_spmv values; /* the panels' own, for km_place_value() */
+    km_slice_shape shape;
+    int64_t longest_whole, window, item_count;
+    struct item *items;
+    km_panel_slices *slices;
+};
+
+static struct item item_of(const km_panels *panels, int64_t panel)
+{
+    const int64_t row = km_first_row_of(panels, panel), first = panels->offsets[panel];
+    return (struct item){first, (int32_t)(panels->offsets[panel + 1] - first),
+                         (int32_t)(km_first_row_of(panels, panel + 1) - row), (int32_t)row, 1};
+}
+
+/* Appends its pieces to the items. */
+static void cut_panel(struct builder *builder, struct item whole)
+{
+    km_panel_slices *slices = builder->slices;
+    const int32_t pieces = (int32_t)km_divide_up(whole.length, builder->longest_whole);
+    for (int64_t piece = 0; piece < pieces; piece++) {
+        const int64_t start = whole.length * piece / pieces,
+                      end = whole.length * (piece + 1) / pieces;
+        builder->items[builder->item_count++] =
+            (struct item){whole.first + start, (int32_t)(end - start), whole.rows,
+                          (int32_t)(-2 - slices->buffer_rows - piece), -pieces};
+    }
+    for (int32_t i = 0; i < whole.rows; i++, slices->buffer_rows += pieces)
+        slices->splits[slices->split_count++] =
+            (km_quad){whole.target + i, (int32_t)slices->buffer_rows, pieces, 0};
+}
+
+static km_status list_items(km_pool *pool, struct builder *builder, km_error *error)
+{
+    const km_panels *panels = builder->panels;
+    const int64_t most_cut = panels->offsets[panels->count] / builder->longest_whole;
+    KM_TAKE(pool, builder->items, panels->count + most_cut, error);
+    KM_TAKE(pool, builder->slices->splits, most_cut * panels->height, error);
+    for (int64_t panel = 0; panel < panels->count; panel++) {
+        const struct item item = item_of(panels, panel);
+        if (item.length > builder->longest_whole)
+            cut_panel(builder, item);
+        else
+            builder->items[builder->item_count++] = item;
+    }
+    return KM_OK;
+}
+
+static void sort_window(const struct builder *builder, struct item *items, int64_t count)
+{
+    struct item unsorted[LARGEST_WINDOW];
+    uint64_t keys[2 * LARGEST_WINDOW];
+    for (int64_t i = 0; i < count; i++) {
+        unsorted[i] = items[i];
+        keys[i] = (uint64_t)(builder->longest_whole - items[i].length) << 32 | (uint64_t)i;
+    }
+    const uint64_t *sorted =
+        km_radix_sort(keys, keys + count, count, (uint32_t)builder->longest_whole);
+    for (int64_t i = 0; i < count; i++)
+        items[i] = unsorted[(uint32_t)sorted[i]];
+}
+
+/* The first item is the longest. */
+static void write_slice(const struct builder *builder, const struct item *items, int64_t count,
+                        int sharing, struct size at)
+{
+    const km_panel_slices *slices = builder->slices;
+    const int64_t teams = builder->shape.teams, height = builder->panels->height,
+                  steps = km_divide_up(items->length, sharing);
+    slices->heads[at.slices] =
+        (km_slice_head){(int32_t)at.steps, (int32_t)steps << 3 | __builtin_ctz((unsigned)sharing)};
+    for (int64_t team = 0; team < teams; team++) {
+        const struct item item = team / sharing < count ? items[team / sharing] : (struct item){0};
+        for (int32_t i = 0; i < height; i++)
+            slices->rows[(at.slices * height + i) * teams + team] =
+                i < item.rows && team % sharing == sharing - 1 ? item.target + i * item.target_step
+                                                               : -1;
+        for (int64_t step = 0, j = team % sharing; step < steps; step++, j += sharing) {
+            const int64_t slot = (at.steps + step) * teams + team;
+            slices->columns[slot] = j < item.length ? builder->panels->columns[item.first + j] : -1;
+            for (int64_t i = 0; i < height; i++)
+                km_place_value(&builder->values,
+                               j < item.length ? (item.first + j) * height + i : -1, slices->values,
+                               slot * height + i);
+        }
+    }
+}
+
+/* Sorts and measures a window, or with `writes`, writes it from `at` on. Returns where it ends. */
+static struct size slice_window(const struct builder *builder, int64_t window, bool writes,
+                                struct size at)
+{
+    const km_slice_shape shape = builder->shape;
+    struct item *items = builder->items + window * builder->window,
+                *end =
+                    builder->items + KM_LESSER((window + 1) * builder->window, builder->item_count);
+    if (!writes && shape.teams > 1)
+        sort_window(builder, items, end - items);
+    while (items < end) {
+        const int sharing =
+            KM_LESSER(1 << km_lane_bits(items->length, shape.depth), shape.most_sharing);
+        const int64_t count = KM_LESSER(shape.teams / sharing, end - items);
+        if (writes)
+            write_slice(builder, items, count, sharing, at);
+        at = (struct size){at.slices + 1, at.steps + km_divide_up(items->length, sharing)};
+        items += count;
+    }
+    return at;
+}
+
+static km_status allocate(km_pool *pool, const struct builder *builder, struct size size,
+                          km_error *error)
+{
+    km_panel_slices *slices = builder->slices;
+    const int64_t teams = builder->shape.teams, height = builder->panels->height;
+    slices->count = size.slices;
+    slices->steps = size.steps;
+    KM_TRY(km_check_offsets(KM_GREATER(KM_GREATER(size.slices, size.steps), slices->buffer_rows),
+                            error));
+    KM_TAKE(pool, slices->heads, size.slices, error);
+    KM_TAKE(pool, slices->rows, size.slices * teams * height, error);
+    KM_TAKE(pool, slices->columns, size.steps * teams, error);
+    KM_TAKE_SIZED(pool, slices->values, size.steps * teams * height, builder->values.value_bytes,
+                  error);
+    return KM_OK;
+}
+
+km_status km_slice_panels(km_pool *pool, const km_panels *panels, uint32_t value_bytes,
+                          km_slice_shape shape, km_panel_slices *slices, km_error *error)
+{
+    struct builder builder = {panels,
+                              {.value_bytes = value_bytes, .values = panels->values},
+                              shape,
+                              KM_GREATER(shape.most_sharing * shape.depth, LEAST_PIECE),
+                              (int64_t)shape.teams * WINDOW_SLICES,
+                              .slices = slices};
+    const bool is_large = panels->offsets[panels->count] > KM_PARALLEL_ENTRIES;
+    struct size *starts = NULL;
+    *slices = (km_panel_slices){0};
+    KM_TRY(list_items(pool, &builder, error));
+    const int64_t windows = km_divide_up(builder.item_count, builder.window);
+    KM_TAKE(pool, starts, windows + 1, error);
+    starts[0] = (struct size){0};
+#pragma omp parallel for schedule(dynamic, 16) if (is_large)
+    for (int64_t window = 0; window < windows; window++)
+        starts[window + 1] = slice_window(&builder, window, false, (struct size){0});
+    for (struct size *start = starts; start < starts + windows; start++)
+        start[1] = (struct size){start->slices + start[1].slices, start->steps + start[1].steps};
+    KM_TRY(allocate(pool, &builder, starts[windows], error));
+#pragma omp parallel for schedule(dynamic, 16) if (is_large)
+    for (int64_t window = 0; window < windows; window++)
+        (void)slice_window(&builder, window, true, starts[window]);
+    return KM_OK;
+}
