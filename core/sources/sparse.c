@@ -68,7 +68,7 @@ static const char *const busy_inputs[] = {"stencil27:n=24", "stencil27:n=64", NU
 /* A rectangle with empty rows and long ones, small dense blocks, and no entries at all. */
 static const char *const varied_inputs[] = {
     "ragged:rows=70,cols=9,empty=100", "fem:n=4,dof=3",
-    "ragged:rows=701,cols=3000,per_row=5,empty=20,long_rows=3,long=2100,complex=1", NULL};
+    "ragged:rows=2501,cols=3000,per_row=5,empty=40,long_rows=3,long=2100,complex=1", NULL};
 
 /* Each of the suffixes, plain and compressed. */
 static km_strings with_compressions(km_arena *arena, km_strings suffixes)

@@ -31,7 +31,8 @@ typedef enum {
 
 typedef struct km_unit {
     int32_t row, base, steps;
-    uint8_t slices, kind, ending;
+    uint8_t slices, kind;
+    uint8_t ending : 4, is_cleared : 1; /* its rows, by an earlier unit, which has applied beta */
     uint8_t height : 4, width : 4;
 } km_unit;
 

@@ -39,7 +39,8 @@ typedef struct km_packer {
 
     km_cut cuts[KM_MOST_CUTS]; /* with the cost from this thread's start */
     int cut_count;
-    bool forbids_cuts;
+    bool is_cleared; /* the window; its zeros must be written before its sums, and so by one thread
+                      */
     int64_t cost_between_cuts;
 } km_packer;
 

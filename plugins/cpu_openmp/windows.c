@@ -198,10 +198,9 @@ void km_pack_window(km_packer *packer, int64_t first, int64_t end)
         choose_blocks(&window);
     if (packer->features != KM_SELL)
         clear_if_sparse(&window);
-    /* The zeros must be written before the sums, and so by the same thread. */
-    packer->forbids_cuts = window.is_cleared;
+    packer->is_cleared = window.is_cleared;
     collect_groups(&window);
     pack_in_batches(&window);
-    packer->forbids_cuts = false;
+    packer->is_cleared = false;
     km_offer_cut(packer, -1);
 }

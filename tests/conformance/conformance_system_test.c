@@ -33,6 +33,8 @@ static const char *arguments_for(const struct selection *selection)
 {
     const char *arguments =
         km_format(&arena, "--set 'inputs=%s'", SANITIZED ? selection->inputs : EDGE_INPUTS);
+    if (km_equal(selection->workload, "spmv")) /* kernels/products_system_test.c has the rest */
+        arguments = km_format(&arena, "%s --set 'with={}' --set precision=f32,f64", arguments);
     if (!SANITIZED) /* the run under the sanitizers has the cold caches */
         arguments = km_format(&arena, "%s --set cache=warm", arguments);
     const km_strings kernels = km_split(&arena, selection->kernels, " ");
@@ -49,7 +51,7 @@ static const char *narrowing_for(const char *name)
                "experiments.6.precision=f32 --set experiments.6.kernels.threads=2";
     if (km_equal(name, "eigen_spmv") || km_equal(name, "graphblas_spmv") ||
         km_equal(name, "viennacl_spmv"))
-        return "--set 'inputs=" EDGE_INPUTS "' --set cache=warm";
+        return "--set 'inputs=" EDGE_INPUTS "' --set cache=warm --set 'with={}'";
     for (size_t i = 0; i < KM_COUNT(sanitized); i++)
         if (km_equal(name, sanitized[i].plugin) &&
             (SANITIZED || km_equal(sanitized[i].workload, "spmv")))

@@ -19,17 +19,11 @@ static void add_strip(int *first, int rows, int height, int width, int runs, int
 
 static const km_run *run_with(const char *inputs, const char *kernel, const char *precision)
 {
-    shell("kmeter run %s --set 'kernels=[{kernel: cpu_openmp/%s}]' --set values=random "
+    shell("rm -rf r; kmeter run %s --set 'kernels=[{kernel: cpu_openmp/%s}]' --set values=random "
           "--set precision=%s -o r" BRIEFLY,
           inputs, kernel, precision);
     const km_run *run = read_run("r");
-    int measured = 0;
-    KM_EACH(row, run->rows) {
-        cr_expect(row->status == KM_OK || row->status == KM_UNAVAILABLE, "%s: %s", row->options,
-                  row->reason);
-        measured += row->status == KM_OK;
-    }
-    cr_assert_gt(measured, 0);
+    cr_assert_gt(count_right_rows(run), 0);
     return run;
 }
 
@@ -48,6 +42,8 @@ Test(cpu_blocks, each_shape_of_block_and_of_long_row_is_right)
              "blocks, window: 128, threads: 3, isa: [portable, avx2, avx512], "
              "gather: [loads, instruction]",
              "[f32,f64]");
+    run_with("strips.el --set 'with={alpha: -2, beta: 0.5}'", "blocks, window: 128, threads: 3",
+             "f64");
 }
 
 Test(cpu_blocks, a_mesh_takes_under_two_thirds_of_the_bytes_of_csr)

@@ -21,17 +21,11 @@ static const km_run *run_with(const char *inputs, const char *options, const cha
 {
     if (!km_exists(BUILD_DIR "/plugins/opencl_spmv.so"))
         cr_skip_test("this build has no OpenCL");
-    shell("kmeter run %s --set 'kernels=[{kernel: packed_csr, %s}]' --set values=random "
+    shell("rm -rf r; kmeter run %s --set 'kernels=[{kernel: packed_csr, %s}]' --set values=random "
           "--set precision=f32 -o r" BRIEFLY " %s",
           inputs, options, settings);
     const km_run *run = read_run("r");
-    int measured = 0;
-    KM_EACH(row, run->rows) {
-        cr_expect(row->status == KM_OK || row->status == KM_UNAVAILABLE, "%s: %s", row->input,
-                  row->reason);
-        measured += row->status == KM_OK;
-    }
-    if (!measured)
+    if (!count_right_rows(run))
         cr_skip_test("no device runs it");
     return run;
 }
@@ -44,6 +38,8 @@ Test(packed_csr, runs_and_single_entries_are_right_with_one_page_several_and_non
         write_runs(length, 90000, 100000);
     }
     run_with("*.mtx", "schedule: [interleaved, contiguous], threads: 32, bands: [1, 40]", "");
+    run_with("runs_1_5000.mtx ragged:rows=3000,cols=900,per_row=2,empty=60,long_rows=1,long=800",
+             "schedule: contiguous", "--set 'with={alpha: -2, beta: [0, 0.5]}'");
 }
 
 Test(packed_csr, the_csr_is_freed_and_a_mesh_takes_under_two_thirds_of_its_bytes)

@@ -1,13 +1,17 @@
 /* The public headers and the kit's compile as C++. */
+#include "cpu/cg.h"
 #include "cpu/task.h"
 #include "cpu/team.h"
 #include "formats/bsr.h"
 #include "formats/classic.h"
 #include "formats/column_blocks.h"
 #include "formats/csr.h"
+#include "formats/panels.h"
 #include "formats/profile.h"
+#include "gpu/cg.h"
 #include "gpu/device.h"
 #include "gpu/task.h"
+#include "product.h"
 #include "support.h"
 #include "tuner.h"
 
@@ -19,6 +23,7 @@
 #include <kmeter/precision.h>
 #include <kmeter/random.h>
 #include <kmeter/sensors.h>
+#include <kmeter/spmm.h>
 #include <kmeter/spmv.h>
 #include <kmeter/stream.h>
 #include <kmeter/transfer.h>

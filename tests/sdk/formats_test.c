@@ -2,6 +2,7 @@
 #include "formats/bsr.h"
 #include "formats/classic.h"
 #include "formats/column_blocks.h"
+#include "formats/panels.h"
 #include "matrices.h"
 
 #define FORMAT_TEST(name)                                                                          \
@@ -152,4 +153,20 @@ static void expect_padding_declined(sample *input)
 Test(formats, padding_beyond_max_padding_is_declined)
 {
     with_sample((sample_shape){50, 500, 9}, expect_padding_declined);
+}
+
+FORMAT_TEST(panels_hold_each_entry)
+{
+    for (int height = 1; height <= KM_TALLEST_PANEL; height++) {
+        km_panels panels;
+        assert_built(input,
+                     km_panels_build(&input->pool, &input->matrix, height, &panels, &input->error));
+        cr_assert_eq(km_first_row_of(&panels, panels.count), input->matrix.rows);
+        memset(input->found, 0, (size_t)input->matrix.nnz * sizeof *input->found);
+        for (int64_t panel = 0; panel < panels.count; panel++)
+            for (int64_t at = panels.offsets[panel] * height;
+                 at < panels.offsets[panel + 1] * height; at++)
+                report_entry(input, km_first_row_of(&panels, panel) + at % height,
+                             panels.columns[at / height], panels.values, at);
+    }
 }

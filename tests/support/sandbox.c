@@ -99,6 +99,18 @@ km_row *row_of(const km_run *run, const char *kernel)
     abort();
 }
 
+int count_right_rows(const km_run *run)
+{
+    int right = 0;
+    KM_EACH(row, run->rows) {
+        cr_expect(row->status == KM_OK || row->status == KM_UNAVAILABLE, "%s %s on %s: %s",
+                  km_kernel_label(&arena, &row->at), km_setting_label(&arena, &row->at), row->input,
+                  row->reason);
+        right += row->status == KM_OK;
+    }
+    return right;
+}
+
 void save_run(const km_run *run, const char *folder)
 {
     assert_ok(km_run_write(run, folder, &error));

@@ -53,6 +53,8 @@ KM_PRINTF(2) outcome shell_giving(int status, const char *format, ...);
 km_run *read_run(const char *folder);
 /* The first row of that kernel, or the test ends. */
 km_row *row_of(const km_run *run, const char *kernel);
+/* Expects each row to be `ok`, or `unavailable` on this machine. Returns how many are `ok`. */
+int count_right_rows(const km_run *run);
 /* Writes a run that was read, and perhaps changed, to a new folder. */
 void save_run(const km_run *run, const char *folder);
 /* Each line of the first folder's results.csv starts the same line of the copy's. */

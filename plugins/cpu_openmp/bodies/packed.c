@@ -181,8 +181,10 @@ INLINE void multiply_share(bool by_instruction, const km_cpu_task *task, int thr
     const real *x = task->input;
     real *y = task->output;
     struct pass pass = {scaling_of(task), 0};
+    const real betas[2] = {pass.scaling.beta, pass.scaling.beta != 0};
     for (const char *at = start->at; at != end.at;) {
         const km_unit *unit = (const km_unit *)at;
+        pass.scaling.beta = betas[unit->is_cleared];
         if (unit->kind == KM_JUMP)
             memcpy((void *)&at, unit + 1, sizeof at);
         else
