@@ -1,5 +1,7 @@
 /* `panels` on CUDA and OpenCL: shapes the teams for k, converts, and lists the launches. */
-#include "spmm/slices.h"
+#include "spmm/kernels.h"
+
+#include "formats/panel_slices.h"
 
 enum { VECTOR_BYTES = 16, SINGLE_NUMBERS = 4, TEAM_BITS = 5, FEW_PIECES = 16 };
 
@@ -78,18 +80,17 @@ static km_status launch(km_gpu_task *task, const km_panel_slices *slices, int he
 static km_status build(km_gpu_task *task, km_error *error)
 {
     const struct tiling tiling = tiling_for(task);
-    const int teams = 1 << (TEAM_BITS - tiling.lane_bits);
+    const int teams = 1 << (TEAM_BITS - tiling.lane_bits),
+              height = km_option_of(task->request, "height");
     const km_slice_shape shape = {teams, task->gpu->has_warps ? teams : 1,
-                                  km_option_of(task->request, "depth")};
-    km_panels panels;
+                                  km_option_of(task->request, "depth"), -1};
     km_panel_slices slices;
-    KM_TRY(km_panels_build(&task->pool, km_spmm_of(task)->matrix,
-                           km_option_of(task->request, "height"), &panels, error));
-    KM_TRY(km_slice_panels(&task->pool, &panels, task->value_bytes, shape, &slices, error));
-    return launch(task, &slices, panels.height, tiling);
+    KM_TRY(km_panel_slices_build(&task->pool, km_spmm_of(task)->matrix, height, shape, &slices,
+                                 error));
+    return launch(task, &slices, height, tiling);
 }
 
-static const km_option height =
+static const km_option rows =
     KM_INTEGER_OPTION("height", "1", 1, KM_TALLEST_PANEL, "rows of a panel, at most", "1", "3");
 static const km_option vectors =
     KM_CHOICE_OPTION("vectors", "1", KM_WORDS("1", "2"),
@@ -103,4 +104,4 @@ static const km_option turns =
 
 const km_kernel km_gpu_spmm_panels = KM_GPU_SPMM(
     build, .name = "panels", .help = "rows that share their loads from X, with Y in registers",
-    .options = KM_OPTIONS(&height, &vectors, &lanes, &depth, &turns));
+    .options = KM_OPTIONS(&rows, &vectors, &lanes, &depth, &turns));

@@ -1,4 +1,4 @@
-/* SpMM on slices of panels; slices.h has the format.
+/* SpMM on slices of panels; formats/panel_slices.h has the format.
  *
  * The 32 threads of a slice form teams, each of which multiplies one panel with a tile of X's
  * columns. A thread keeps its part of Y in registers. Where rows of X are made of whole vectors of

@@ -41,11 +41,6 @@ km_status km_gpu_upload_csr(km_gpu_task *task, const km_spmv *matrix, km_gpu_csr
 
 extern const km_option km_early_option;
 
-/* The host's form of an int4. */
-typedef struct km_quad {
-    int32_t x, y, z, w;
-} km_quad;
-
 /* A split is (row, first part, parts). Returns how many have more than `few` parts. */
 int64_t km_move_long_splits_first(km_quad *splits, int64_t count, int few);
 

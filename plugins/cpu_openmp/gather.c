@@ -3,20 +3,14 @@
  * loads, which in turn may do best in the narrower vectors of AVX2. */
 #include "kernels.h"
 
-enum { LOADS, INSTRUCTION, FASTEST, MOST_WAYS = 3 };
+enum { LOADS, INSTRUCTION, FASTEST };
 
 static const char *const gathers[] = {"loads", "instruction", "fastest", NULL};
 const km_option km_gather_option =
     KM_CHOICE_OPTION("gather", "fastest", gathers, "how x is gathered; `fastest` times both ways",
                      "loads", "instruction");
 
-struct ways {
-    km_body *bodies[MOST_WAYS];
-    char details[MOST_WAYS][32];
-    int count;
-};
-
-static void add_way(struct ways *ways, const km_cpu_task *task, km_isa isa, int gather)
+static void add_way(km_ways *ways, const km_cpu_task *task, km_isa isa, int gather)
 {
     (void)snprintf(ways->details[ways->count], sizeof *ways->details, "isa=%s gather=%s",
                    km_isa_names[isa], gathers[gather]);
@@ -35,15 +29,6 @@ static km_isa widest_at_full_clock(void)
     return km_best_isa();
 }
 
-/* The way that an earlier round chose, or -1. */
-static int replayed_way(const struct ways *ways, const char *replay)
-{
-    for (int i = 0; replay && i < ways->count; i++)
-        if (strcmp(replay, ways->details[i]) == 0)
-            return i;
-    return -1;
-}
-
 km_status km_choose_gather(km_cpu_task *task, km_setup *setup, km_error *error)
 {
     const int64_t gather = km_option_of(task->request, "gather");
@@ -51,20 +36,13 @@ km_status km_choose_gather(km_cpu_task *task, km_setup *setup, km_error *error)
                                  : KM_CHOOSE_BODY(task, packed, setup, error));
     if (gather != FASTEST)
         return KM_OK;
-    const km_setting *asked = km_setting_named(task->request->settings, "isa");
-    const bool any_isa = strcmp(asked->text, "best") == 0;
-    const km_isa isa = any_isa ? widest_at_full_clock() : (km_isa)asked->number;
-    struct ways ways = {0};
+    const bool any_isa = km_takes_any_isa(task);
+    const km_isa isa = km_isa_of(task, widest_at_full_clock());
+    km_ways ways = {0};
     add_way(&ways, task, isa, LOADS);
     if (any_isa && isa == KM_AVX512)
         add_way(&ways, task, KM_AVX2, LOADS);
     if (isa != KM_PORTABLE)
         add_way(&ways, task, isa, INSTRUCTION);
-    int fastest = replayed_way(&ways, task->request->replay);
-    if (fastest < 0)
-        KM_TRY(km_cpu_find_fastest_body(task, ways.bodies, ways.count, &fastest, setup, error));
-    task->body = ways.bodies[fastest];
-    setup->tuned = 1;
-    km_set_detail(setup, "%s", ways.details[fastest]);
-    return KM_OK;
+    return km_take_fastest_way(task, &ways, setup, error);
 }

@@ -51,6 +51,20 @@ KM_DECLARE_BODY(fma);
         {KM_FOR_EACH_ISA(name##_f64)}}[km_needs_double((task)->precision)]
 km_status km_choose_body(km_cpu_task *task, km_body *const *by_isa, km_setup *setup,
                          km_error *error);
+/* The option `isa`, with `best` in place of the word "best". */
+km_isa km_isa_of(const km_cpu_task *task, km_isa best);
+bool km_takes_any_isa(const km_cpu_task *task);
+
+/* Bodies that do the same work, each with its `detail`. */
+enum { KM_MOST_WAYS = 4 };
+typedef struct km_ways {
+    km_body *bodies[KM_MOST_WAYS];
+    char details[KM_MOST_WAYS][48];
+    int count;
+} km_ways;
+/* Sets the body that an earlier round chose, or else the fastest in a trial. */
+km_status km_take_fastest_way(km_cpu_task *task, const km_ways *ways, km_setup *setup,
+                              km_error *error);
 /* Sets the body of the packed format by the options `isa` and `gather`. */
 km_status km_choose_gather(km_cpu_task *task, km_setup *setup, km_error *error);
 extern const km_option km_isa_option, km_gather_option;

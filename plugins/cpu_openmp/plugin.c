@@ -5,24 +5,6 @@
 #include <kmeter/nbody.h>
 #include <kmeter/stream.h>
 
-const km_option km_isa_option = KM_CHOICE_OPTION("isa", "best", km_isa_names, "the instruction set",
-                                                 "portable", "avx2", "avx512");
-
-km_status km_choose_body(km_cpu_task *task, km_body *const *by_isa, km_setup *setup,
-                         km_error *error)
-{
-    const km_setting *setting = km_setting_named(task->request->settings, "isa");
-    km_isa isa = KM_PORTABLE;
-    if (setting)
-        isa = strcmp(setting->text, "best") == 0 ? km_best_isa() : (km_isa)setting->number;
-    if (isa > km_best_isa())
-        return KM_FAIL(error, KM_UNAVAILABLE, "this CPU has no %s", km_isa_names[isa]);
-    if (setting)
-        km_set_detail(setup, "isa=%s", km_isa_names[isa]);
-    task->body = by_isa[isa];
-    return KM_OK;
-}
-
 static km_status build_stream(km_cpu_task *task, km_setup *setup, km_error *error)
 {
     task->carries_used =

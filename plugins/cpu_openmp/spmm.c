@@ -3,7 +3,10 @@
 
 #include "tuner.h"
 
-enum { AHEAD_BYTES = 2048, LEAST_AHEAD = 4, MOST_AHEAD = 32, LINE_BYTES = 64 };
+enum { DIRECT, FETCHING, STREAMING, FASTEST };
+enum { NARROWEST_BYTES = 16, LINE_BYTES = 64 };
+
+static const char *const accesses[] = {"direct", "fetching", "streaming", "fastest", NULL};
 
 static km_status build_csr(km_cpu_task *task, km_setup *setup, km_error *error)
 {
@@ -15,74 +18,85 @@ static km_status build_csr(km_cpu_task *task, km_setup *setup, km_error *error)
     return KM_CHOOSE_BODY(task, spmm_csr, setup, error);
 }
 
-/* Writing a row of Y costs about as much as two columns of a panel. */
-static int64_t cost_before(const km_panels *panels, int64_t panel)
+/* Writing a row of Y costs about as much as two steps. */
+static void share_slices(const km_cpu_task *task, km_cpu_panels *format)
 {
-    return panels->offsets[panel] + 2 * km_first_row_of(panels, panel);
-}
-
-static void share_panels(const km_cpu_task *task, km_cpu_panels *format)
-{
-    const km_panels *panels = &format->panels;
-    for (int64_t thread = 0, panel = 0; thread <= task->threads; thread++) {
-        const int64_t cost = km_share(task, (int)thread, cost_before(panels, panels->count), 1);
-        while (cost_before(panels, panel) < cost)
-            panel++;
-        format->starts[thread] = panel;
+    const km_panel_slices *slices = &format->slices;
+    const int64_t slice_cost = 2 * (int64_t)format->height;
+    for (int64_t thread = 0, slice = 0; thread <= task->threads; thread++) {
+        const int64_t cost =
+            km_share(task, (int)thread, slices->steps + slice_cost * slices->count, 1);
+        while (slice < slices->count && slices->heads[slice].first_step + slice_cost * slice < cost)
+            slice++;
+        format->starts[thread] = slice;
     }
 }
 
-/* The copies lie on huge pages, near the threads that read them. */
-static km_status keep_panels(km_cpu_task *task, km_panels built, km_panels *kept, km_error *error)
+/* What vectors leave over of a row is done one number at a time, so narrower ones may do better. */
+static km_isa isa_for(int64_t row_bytes)
 {
-    const int64_t columns = built.offsets[built.count];
-    *kept = built;
-    if (built.first_rows)
-        kept->first_rows =
-            km_cpu_copy(task, built.first_rows, (built.count + 1) * (int64_t)sizeof(int32_t));
-    kept->offsets = km_cpu_copy(task, built.offsets, (built.count + 1) * (int64_t)sizeof(int64_t));
-    kept->columns = km_cpu_copy(task, built.columns, columns * (int64_t)sizeof(int32_t));
-    kept->values = km_cpu_copy(task, built.values, columns * built.height * task->value_bytes);
-    return km_pool_status(&task->pool, error);
+    km_isa isa = km_best_isa();
+    while (isa != KM_PORTABLE && row_bytes % (NARROWEST_BYTES << isa) >= NARROWEST_BYTES)
+        isa--;
+    return isa;
 }
 
-static km_status convert(km_cpu_task *task, km_panels *panels, km_error *error)
+static km_body *body_for(const km_cpu_task *task, km_isa isa, int access)
 {
-    const km_spmm *problem = task->request->problem->data;
-    km_pool scratch = {0};
-    km_panels built;
-    km_status status = km_panels_build(&scratch, problem->matrix,
-                                       km_choice_number(task->request, "height"), &built, error);
-    if (status == KM_OK)
-        status = keep_panels(task, built, panels, error);
-    km_pool_free(&scratch);
-    return status;
+    if (access == DIRECT)
+        return KM_BODIES_BY_ISA(task, panels)[isa];
+    return access == FETCHING ? KM_BODIES_BY_ISA(task, panels_fetching)[isa]
+                              : KM_BODIES_BY_ISA(task, panels_streaming)[isa];
+}
+
+/* Whether fetching ahead pays depends on the processor and on how the columns scatter. */
+static km_status choose_access(km_cpu_task *task, km_isa isa, bool can_stream, km_setup *setup,
+                               km_error *error)
+{
+    const int asked = km_option_of(task->request, "access");
+    km_ways ways = {0};
+    for (int access = DIRECT; access < FASTEST; access++) {
+        if (asked == FASTEST ? access == STREAMING && !can_stream : access != asked)
+            continue;
+        (void)snprintf(ways.details[ways.count], sizeof *ways.details, "isa=%s access=%s",
+                       km_isa_names[isa], accesses[access]);
+        ways.bodies[ways.count++] = body_for(task, isa, access);
+    }
+    return km_take_fastest_way(task, &ways, setup, error);
 }
 
 static km_status build_panels(km_cpu_task *task, km_setup *setup, km_error *error)
 {
     const km_spmm *problem = task->request->problem->data;
-    const int64_t row_bytes = problem->k * task->value_bytes;
+    const int64_t row_bytes =
+        problem->layout == KM_ROW_MAJOR ? problem->k * task->value_bytes : task->value_bytes;
+    const km_isa isa = km_isa_of(task, isa_for(row_bytes));
+    const int64_t part_bytes = NARROWEST_BYTES << isa;
     km_cpu_panels *format = NULL;
+    KM_TRY(KM_CHOOSE_BODY(task, panels, setup, error)); /* which fails if the CPU lacks that set */
     KM_TAKE(&task->pool, format, 1, error);
     task->format = format;
+    format->height = km_choice_number(task->request, "height");
+    format->teams = format->height == 1 && row_bytes % part_bytes == 0 &&
+                            row_bytes <= KM_SIDE_BY_SIDE_PARTS * part_bytes
+                        ? KM_SIDE_BY_SIDE
+                        : 1;
+    KM_TRY(km_panel_slices_build(&task->pool, problem->matrix, format->height,
+                                 (km_slice_shape){format->teams, 1, 1, 0}, &format->slices, error));
     KM_TAKE(&task->pool, format->starts, task->threads + 1, error);
-    KM_TRY(convert(task, &format->panels, error));
-    share_panels(task, format);
-    format->ahead = km_option_of(task->request, "prefetch") *
-                    (int)KM_LESSER(KM_GREATER(AHEAD_BYTES / row_bytes, LEAST_AHEAD), MOST_AHEAD);
-    format->streams = km_option_of(task->request, "streaming") && row_bytes % (LINE_BYTES / 2) == 0;
-    KM_TRY(KM_CHOOSE_BODY(task, spmm_panels, setup, error));
-    return KM_OK;
+    KM_TAKE_SIZED(&task->pool, format->buffer, format->slices.buffer_rows * problem->k,
+                  task->value_bytes, error);
+    share_slices(task, format);
+    return choose_access(task, isa, row_bytes % LINE_BYTES == 0, setup, error);
 }
 
 static const km_option height =
     KM_CHOICE_OPTION("height", "1", KM_WORDS("1", "3"), "rows of a panel, at most", "1", "3");
-static const km_option prefetch =
-    KM_INTEGER_OPTION("prefetch", "1", 0, 1, "1 fetches rows of X before they are needed", NULL);
-static const km_option streaming =
-    KM_INTEGER_OPTION("streaming", "1", 0, 1,
-                      "1 writes Y past the caches, where its rows are multiples of 32 bytes", NULL);
+static const km_option access_option =
+    KM_CHOICE_OPTION("access", "fastest", accesses,
+                     "`fetching` asks for rows of X and Y ahead of their use; `streaming` does so "
+                     "for X, and writes Y past the caches; `fastest` times all",
+                     "direct", "streaming");
 
 const km_kernel km_cpu_spmm_csr = KM_CPU_KERNEL("spmm", KM_SPMM_VERSION, build_csr, .name = "csr",
                                                 .help = "the plain loops, as many rows a thread",
@@ -90,15 +104,16 @@ const km_kernel km_cpu_spmm_csr = KM_CPU_KERNEL("spmm", KM_SPMM_VERSION, build_c
 const km_kernel km_cpu_spmm_panels = KM_CPU_KERNEL(
     "spmm", KM_SPMM_VERSION, build_panels, .name = "panels",
     .help = "rows that share their loads from X, with Y in registers",
-    .options = KM_OPTIONS(&km_threads_option, &km_isa_option, &height, &prefetch, &streaming));
+    .options = KM_OPTIONS(&km_threads_option, &km_isa_option, &height, &access_option));
 
 static void propose(const km_case *task, km_candidates *candidates)
 {
     const km_spmm *problem = task->problem->data;
-    const int rows = km_entries_a_panel_column(problem->matrix, 3) > 1.6 ? 3 : 1;
-    const bool y_is_large = (int64_t)task->problem->output_bytes > 4 * km_private_cache_bytes(task);
-    km_propose(candidates, "panels height=%d prefetch=1 streaming=%d", rows, y_is_large);
-    km_propose(candidates, "panels height=%d prefetch=0 streaming=%d", rows, y_is_large);
+    const double sharing = km_entries_a_panel_column(problem->matrix, KM_TALL_PANEL);
+    if (sharing < 2.2)
+        km_propose(candidates, "panels height=1");
+    if (sharing > 1.5)
+        km_propose(candidates, "panels height=%d", KM_TALL_PANEL);
 }
 
 static const km_tuner tuner = {(const km_kernel *const[]){KM_CPU_SPMM_KERNELS, NULL}, propose};

@@ -6,7 +6,7 @@
 #include "formats/classic.h"
 #include "formats/column_blocks.h"
 #include "formats/csr.h"
-#include "formats/panels.h"
+#include "formats/panel_slices.h"
 #include "formats/profile.h"
 #include "gpu/cg.h"
 #include "gpu/device.h"

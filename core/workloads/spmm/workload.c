@@ -12,14 +12,15 @@
 #include <stdlib.h>
 
 /* No power of two is a multiple of the period, so a column in the wrong lane or tile shows. */
-enum { PERIOD = 14, LARGEST_FACTOR = 64, ROWS_A_TASK = 2048, TALLIES = 256 };
-static const double factors[PERIOD] = {1, -8, 64, -4, 32, -2, 16, -1, 8, -64, 4, -32, 2, -16};
+enum { MOST_COLUMNS = 4096, PERIOD = 14, LARGEST_FACTOR = 64, ROWS_A_TASK = 2048, TALLIES = 256 };
+static const double cycle[PERIOD] = {1, -8, 64, -4, 32, -2, 16, -1, 8, -64, 4, -32, 2, -16};
 
 struct opened {
     km_spmm problem;
     km_spmv matrix;
     const km_precision *precision, *sums;
     km_spmv_reference reference;
+    double factors[MOST_COLUMNS];
     char warm_up_x[]; /* drawn when it is needed */
 };
 
@@ -59,6 +60,8 @@ static km_status open_problem(const km_store *store, km_problem *problem, km_err
                               km_precision_of_sums(precision), reference};
     opened->problem.matrix = &opened->matrix;
     const int64_t k = opened->problem.k;
+    for (int64_t j = 0; j < k; j++)
+        opened->factors[j] = cycle[j % PERIOD];
     problem->data = &opened->problem;
     problem->probes = (uint32_t)((reference.summary->probes + k - 1) / k);
     problem->input_bytes = (uint64_t)(opened->matrix.cols * k) * precision->bytes;
@@ -69,10 +72,15 @@ static km_status open_problem(const km_store *store, km_problem *problem, km_err
     return KM_OK;
 }
 
-/* Where row i of column j is, in a dense matrix of so many rows. */
-static inline int64_t place(const km_spmm *problem, int64_t rows, int64_t i, int64_t j)
+/* How far apart the rows of a dense matrix lie, and the columns. */
+struct strides {
+    int64_t row, column;
+};
+
+static struct strides strides_of(const km_spmm *problem, int64_t rows)
 {
-    return problem->layout == KM_ROW_MAJOR ? i * problem->k + j : j * rows + i;
+    return problem->layout == KM_ROW_MAJOR ? (struct strides){problem->k, 1}
+                                           : (struct strides){1, rows};
 }
 
 /* The columns of X take spmv's probes in turn, so a trial holds k of them. */
@@ -85,16 +93,20 @@ static inline int64_t probe_in(const struct pass *pass, int64_t j)
 static void fill_rows(void *context, int64_t begin, int64_t end)
 {
     const struct pass *pass = context;
-    const km_spmm problem = pass->opened->problem;
-    const km_precision *precision = pass->opened->precision;
-    const bool masked = pass->trial >= KM_TRIAL_FIRST_PROBE;
+    const struct opened *opened = pass->opened;
+    const km_precision precision = *opened->precision;
+    const struct strides strides = strides_of(&opened->problem, opened->matrix.cols);
+    const int64_t k = opened->problem.k;
     for (int64_t i = begin; i < end; i++) {
-        const double x = km_load(precision, pass->x, i);
-        for (int64_t j = 0, turn = 0; j < problem.k; j++, turn = turn + 1 < PERIOD ? turn + 1 : 0) {
-            const bool is_zero = masked && pass->opened->reference.classes[i] != probe_in(pass, j);
-            km_put(precision, pass->numbers, place(&problem, problem.matrix->cols, i, j),
-                   is_zero ? 0 : x * factors[turn]);
+        const double x = km_load(&precision, pass->x, i);
+        char *row = (char *)pass->numbers + i * strides.row * precision.bytes;
+        int64_t first = 0, step = 1;
+        if (pass->trial >= KM_TRIAL_FIRST_PROBE) { /* only the columns with this row's probe */
+            step = opened->reference.summary->probes;
+            first = (opened->reference.classes[i] + step - probe_in(pass, 0)) % step;
         }
+        for (int64_t j = first; j < k; j += step)
+            km_put(&precision, row, j * strides.column, x * opened->factors[j]);
     }
 }
 
@@ -106,6 +118,8 @@ static void fill(const km_problem *problem, uint32_t trial, void *input)
         km_spmv_draw_x(opened->precision, trial, opened->matrix.cols, opened->warm_up_x);
         pass.x = opened->warm_up_x;
     }
+    if (trial >= KM_TRIAL_FIRST_PROBE)
+        memset(input, 0, problem->input_bytes);
     km_parallel_for(opened->matrix.cols, ROWS_A_TASK, fill_rows, &pass);
 }
 
@@ -114,24 +128,44 @@ static int64_t rows_a_tally(const struct pass *pass)
     return KM_MAX(pass->count / TALLIES + 1, ROWS_A_TASK);
 }
 
+/* True if no error of a row is above `limit`, but for its column's factor. Nearly all rows end
+ * here, in a loop that a compiler vectorizes. */
+static bool is_within(const struct opened *opened, const char *row, int64_t stride, double value,
+                      double limit)
+{
+    const km_precision sums = *opened->sums;
+    double beyond = 0;
+    for (int64_t j = 0; j < opened->problem.k; j++) {
+        const double factor = opened->factors[j];
+        beyond = fabs(km_load(&sums, row, j * stride) - value * factor) <= limit * fabs(factor)
+                     ? beyond
+                     : 1;
+    }
+    return beyond == 0;
+}
+
 /* A number's index in the tally counts row by row, whatever the layout. */
 static void judge_rows(void *context, int64_t begin, int64_t end)
 {
     struct pass *pass = context;
-    const km_spmm problem = pass->opened->problem;
-    const km_spmv_reference reference = pass->opened->reference;
+    const struct opened *opened = pass->opened;
+    const km_spmv_reference reference = opened->reference;
+    const struct strides strides = strides_of(&opened->problem, opened->matrix.rows);
     const bool masked = pass->trial >= KM_TRIAL_FIRST_PROBE;
     km_tally tally = {0};
     for (int64_t i = begin; i < end; i++) {
-        const int64_t row = masked ? reference.long_rows[i] : i;
-        for (int64_t j = 0, turn = 0; j < problem.k; j++, turn = turn + 1 < PERIOD ? turn + 1 : 0) {
-            const km_expected y =
-                masked ? reference.probed[i * reference.summary->probes + probe_in(pass, j)]
-                       : reference.y[row];
-            km_tally_add(&tally, row * problem.k + j,
-                         km_load(pass->opened->sums, pass->numbers,
-                                 place(&problem, problem.matrix->rows, row, j)),
-                         (km_expected){y.value * factors[turn], y.bound * fabs(factors[turn])});
+        const int64_t number = masked ? reference.long_rows[i] : i;
+        const char *row = (const char *)pass->numbers + number * strides.row * opened->sums->bytes;
+        km_expected y = reference.y[number];
+        if (!masked &&
+            is_within(opened, row, strides.column, y.value, fmin(tally.worst_ratio, 1) * y.bound))
+            continue;
+        for (int64_t j = 0; j < opened->problem.k; j++) {
+            const double factor = opened->factors[j];
+            y = masked ? reference.probed[i * reference.summary->probes + probe_in(pass, j)] : y;
+            km_tally_add(&tally, number * opened->problem.k + j,
+                         km_load(opened->sums, row, j * strides.column),
+                         (km_expected){y.value * factor, y.bound * fabs(factor)});
         }
     }
     pass->tallies[begin / rows_a_tally(pass)] = tally;
@@ -177,7 +211,8 @@ const km_workload km_spmm_workload = {
     .columns =
         KM_COLUMNS(KM_COLUMN(KM_RATE, "gflops_2nnz", "GFLOP/s, counting two operations an entry")),
     .parameters = KM_PARAMETERS(
-        KM_PARAMETER(KM_INTEGER, "k", "8", 1, 4096, NULL, "columns of X and Y", "1", "19", "136"),
+        KM_PARAMETER(KM_INTEGER, "k", "8", 1, MOST_COLUMNS, NULL, "columns of X and Y", "1", "19",
+                     "136"),
         KM_PARAMETER(KM_CHOICE, "layout", "row", 0, 0, KM_NAMES("row", "column"),
                      "whether the numbers of a row of X and Y are neighbours, or those of a column",
                      "row", "column")),

@@ -11,6 +11,11 @@ KM_BEGIN_C
 /* Below this many entries, starting threads costs more than it saves. */
 enum { KM_PARALLEL_ENTRIES = 1 << 16 };
 
+/* The host's form of a device's int4. */
+typedef struct km_quad {
+    int32_t x, y, z, w;
+} km_quad;
+
 static inline int64_t km_row_length(const km_spmv *matrix, int64_t row)
 {
     return matrix->row_offsets[row + 1] - matrix->row_offsets[row];

@@ -1,7 +1,7 @@
-/* Lays panels out in slices; slices.h has the format. */
-#include "spmm/slices.h"
+/* Lays panels out in slices; panel_slices.h has the format. */
+#include "formats/panel_slices.h"
 
-enum { WINDOW_SLICES = 32, LEAST_PIECE = 256, LARGEST_WINDOW = 32 * WINDOW_SLICES };
+enum { WINDOW_SLICES = 32, LEAST_PIECE = 256, LARGEST_WINDOW = 32 * WINDOW_SLICES, SAMPLES = 5 };
 
 /* A panel, or a piece of one. */
 struct item {
@@ -20,6 +20,8 @@ struct builder {
     km_slice_shape shape;
     int64_t longest_whole, window, item_count;
     struct item *items;
+    int64_t piece_count;
+    struct item *pieces;
     km_panel_slices *slices;
 };
 
@@ -30,7 +32,6 @@ static struct item item_of(const km_panels *panels, int64_t panel)
                          (int32_t)(km_first_row_of(panels, panel + 1) - row), (int32_t)row, 1};
 }
 
-/* Appends its pieces to the items. */
 static void cut_panel(struct builder *builder, struct item whole)
 {
     km_panel_slices *slices = builder->slices;
@@ -38,7 +39,7 @@ static void cut_panel(struct builder *builder, struct item whole)
     for (int64_t piece = 0; piece < pieces; piece++) {
         const int64_t start = whole.length * piece / pieces,
                       end = whole.length * (piece + 1) / pieces;
-        builder->items[builder->item_count++] =
+        builder->pieces[builder->piece_count++] =
             (struct item){whole.first + start, (int32_t)(end - start), whole.rows,
                           (int32_t)(-2 - slices->buffer_rows - piece), -pieces};
     }
@@ -47,19 +48,61 @@ static void cut_panel(struct builder *builder, struct item whole)
             (km_quad){whole.target + i, (int32_t)slices->buffer_rows, pieces, 0};
 }
 
-static km_status list_items(km_pool *pool, struct builder *builder, km_error *error)
+static uint32_t middle_column(const km_panels *panels, struct item item)
+{
+    return item.length ? (uint32_t)panels->columns[item.first + item.length / 2] : 0;
+}
+
+/* Where in X a window of panels is: the median of a few. */
+static uint32_t column_of_window(const km_panels *panels, int64_t first, int64_t end)
+{
+    uint64_t keys[SAMPLES];
+    for (int64_t i = 0; i < SAMPLES; i++)
+        keys[i] = middle_column(panels, item_of(panels, first + (end - first) * i / SAMPLES));
+    for (int i = 0; i <= SAMPLES / 2; i++)
+        for (int j = i + 1; j < SAMPLES; j++)
+            if (keys[j] < keys[i]) {
+                const uint64_t kept = keys[i];
+                keys[i] = keys[j];
+                keys[j] = kept;
+            }
+    return (uint32_t)keys[SAMPLES / 2];
+}
+
+/* `order` has each piece's middle column above its number, and is sorted. */
+static void interleave(struct builder *builder, const uint64_t *order)
+{
+    const km_panels *panels = builder->panels;
+    const uint64_t *last = order + builder->piece_count;
+    for (int64_t first = 0; first < panels->count; first += builder->window) {
+        const int64_t end = KM_LESSER(first + builder->window, panels->count);
+        const uint32_t reached =
+            order < last && end < panels->count ? column_of_window(panels, first, end) : UINT32_MAX;
+        for (; order < last && *order >> 32 <= reached; order++)
+            builder->items[builder->item_count++] = builder->pieces[(uint32_t)*order];
+        for (int64_t panel = first; panel < end; panel++)
+            if (item_of(panels, panel).length <= builder->longest_whole)
+                builder->items[builder->item_count++] = item_of(panels, panel);
+    }
+}
+
+static km_status list_items(km_pool *pool, km_pool *scratch, struct builder *builder,
+                            km_error *error)
 {
     const km_panels *panels = builder->panels;
     const int64_t most_cut = panels->offsets[panels->count] / builder->longest_whole;
-    KM_TAKE(pool, builder->items, panels->count + most_cut, error);
+    uint64_t *keys = NULL;
+    KM_TAKE(scratch, builder->items, panels->count + most_cut, error);
+    KM_TAKE(scratch, builder->pieces, 2 * most_cut, error);
+    KM_TAKE(scratch, keys, 4 * most_cut, error);
     KM_TAKE(pool, builder->slices->splits, most_cut * panels->height, error);
-    for (int64_t panel = 0; panel < panels->count; panel++) {
-        const struct item item = item_of(panels, panel);
-        if (item.length > builder->longest_whole)
-            cut_panel(builder, item);
-        else
-            builder->items[builder->item_count++] = item;
-    }
+    for (int64_t panel = 0; panel < panels->count; panel++)
+        if (item_of(panels, panel).length > builder->longest_whole)
+            cut_panel(builder, item_of(panels, panel));
+    for (int64_t i = 0; i < builder->piece_count; i++)
+        keys[i] = (uint64_t)middle_column(panels, builder->pieces[i]) << 32 | (uint64_t)i;
+    interleave(builder,
+               km_radix_sort(keys, keys + builder->piece_count, builder->piece_count, INT32_MAX));
     return KM_OK;
 }
 
@@ -94,7 +137,8 @@ static void write_slice(const struct builder *builder, const struct item *items,
                                                                : -1;
         for (int64_t step = 0, j = team % sharing; step < steps; step++, j += sharing) {
             const int64_t slot = (at.steps + step) * teams + team;
-            slices->columns[slot] = j < item.length ? builder->panels->columns[item.first + j] : -1;
+            slices->columns[slot] =
+                j < item.length ? builder->panels->columns[item.first + j] : builder->shape.padding;
             for (int64_t i = 0; i < height; i++)
                 km_place_value(&builder->values,
                                j < item.length ? (item.first + j) * height + i : -1, slices->values,
@@ -114,8 +158,9 @@ static struct size slice_window(const struct builder *builder, int64_t window, b
     if (!writes && shape.teams > 1)
         sort_window(builder, items, end - items);
     while (items < end) {
-        const int sharing =
-            KM_LESSER(1 << km_lane_bits(items->length, shape.depth), shape.most_sharing);
+        int sharing = 1;
+        while (sharing < shape.most_sharing && sharing * shape.depth < items->length)
+            sharing *= 2;
         const int64_t count = KM_LESSER(shape.teams / sharing, end - items);
         if (writes)
             write_slice(builder, items, count, sharing, at);
@@ -135,37 +180,50 @@ static km_status allocate(km_pool *pool, const struct builder *builder, struct s
     KM_TRY(km_check_offsets(KM_GREATER(KM_GREATER(size.slices, size.steps), slices->buffer_rows),
                             error));
     KM_TAKE(pool, slices->heads, size.slices, error);
-    KM_TAKE(pool, slices->rows, size.slices * teams * height, error);
-    KM_TAKE(pool, slices->columns, size.steps * teams, error);
+    KM_TAKE(pool, slices->rows, size.slices * teams * height + KM_SLICES_SLACK, error);
+    KM_TAKE(pool, slices->columns, size.steps * teams + KM_SLICES_SLACK, error);
+    memset(slices->rows + size.slices * teams * height, 0, KM_SLICES_SLACK * sizeof(int32_t));
+    memset(slices->columns + size.steps * teams, 0, KM_SLICES_SLACK * sizeof(int32_t));
     KM_TAKE_SIZED(pool, slices->values, size.steps * teams * height, builder->values.value_bytes,
                   error);
     return KM_OK;
 }
 
-km_status km_slice_panels(km_pool *pool, const km_panels *panels, uint32_t value_bytes,
-                          km_slice_shape shape, km_panel_slices *slices, km_error *error)
+static km_status lay_out(km_pool *pool, km_pool *scratch, struct builder *builder, km_error *error)
 {
-    struct builder builder = {panels,
-                              {.value_bytes = value_bytes, .values = panels->values},
+    const bool is_large = builder->panels->offsets[builder->panels->count] > KM_PARALLEL_ENTRIES;
+    struct size *starts = NULL;
+    KM_TRY(list_items(pool, scratch, builder, error));
+    const int64_t windows = km_divide_up(builder->item_count, builder->window);
+    KM_TAKE(scratch, starts, windows + 1, error);
+    starts[0] = (struct size){0};
+#pragma omp parallel for if (is_large)
+    for (int64_t window = 0; window < windows; window++)
+        starts[window + 1] = slice_window(builder, window, false, (struct size){0});
+    for (struct size *start = starts; start < starts + windows; start++)
+        start[1] = (struct size){start->slices + start[1].slices, start->steps + start[1].steps};
+    KM_TRY(allocate(pool, builder, starts[windows], error));
+#pragma omp parallel for if (is_large)
+    for (int64_t window = 0; window < windows; window++)
+        (void)slice_window(builder, window, true, starts[window]);
+    return KM_OK;
+}
+
+km_status km_panel_slices_build(km_pool *pool, const km_spmv *matrix, int height,
+                                km_slice_shape shape, km_panel_slices *slices, km_error *error)
+{
+    km_pool scratch = {0};
+    km_panels panels;
+    km_status status = km_panels_build(&scratch, matrix, height, &panels, error);
+    struct builder builder = {&panels,
+                              {.value_bytes = matrix->value_bytes, .values = panels.values},
                               shape,
                               KM_GREATER(shape.most_sharing * shape.depth, LEAST_PIECE),
                               (int64_t)shape.teams * WINDOW_SLICES,
                               .slices = slices};
-    const bool is_large = panels->offsets[panels->count] > KM_PARALLEL_ENTRIES;
-    struct size *starts = NULL;
     *slices = (km_panel_slices){0};
-    KM_TRY(list_items(pool, &builder, error));
-    const int64_t windows = km_divide_up(builder.item_count, builder.window);
-    KM_TAKE(pool, starts, windows + 1, error);
-    starts[0] = (struct size){0};
-#pragma omp parallel for schedule(dynamic, 16) if (is_large)
-    for (int64_t window = 0; window < windows; window++)
-        starts[window + 1] = slice_window(&builder, window, false, (struct size){0});
-    for (struct size *start = starts; start < starts + windows; start++)
-        start[1] = (struct size){start->slices + start[1].slices, start->steps + start[1].steps};
-    KM_TRY(allocate(pool, &builder, starts[windows], error));
-#pragma omp parallel for schedule(dynamic, 16) if (is_large)
-    for (int64_t window = 0; window < windows; window++)
-        (void)slice_window(&builder, window, true, starts[window]);
-    return KM_OK;
+    if (status == KM_OK)
+        status = lay_out(pool, &scratch, &builder, error);
+    km_pool_free(&scratch);
+    return status;
 }
