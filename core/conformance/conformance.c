@@ -12,6 +12,8 @@
 #include "os/threads.h"
 #include "runner/survey.h"
 
+#include <kmeter/precision.h>
+
 enum { FEW_CORES = 8 };
 
 struct suite {
@@ -20,8 +22,18 @@ struct suite {
 
     km_catalog catalog;
     const km_known_plugin *plugin;
+    km_strings precisions; /* that an override asks for; none for all */
     km_nodes experiments;
 };
+
+static km_strings precisions_of(const struct suite *suite, const km_kernel *kernel)
+{
+    km_strings kept = {0};
+    KM_EACH_LISTED(precision, kernel->precisions)
+        if (!suite->precisions.count || km_contains(suite->precisions, *precision))
+            KM_APPEND(suite->arena, kept, *precision);
+    return kept;
+}
 
 static const km_node *kernel_item(struct suite *suite, const km_kernel *kernel, bool every_option)
 {
@@ -43,7 +55,7 @@ static km_node *add_experiment(struct suite *suite, const km_workload *workload,
     km_node_set_text(suite->arena, experiment, "workload", workload->name);
     km_node_set_texts(suite->arena, experiment, "inputs", inputs);
     km_node_set(suite->arena, experiment, "kernels", kernel_item(suite, kernel, every_option));
-    km_node_set_texts(suite->arena, experiment, "precision", km_strings_of(kernel->precisions));
+    km_node_set_texts(suite->arena, experiment, "precision", precisions_of(suite, kernel));
     KM_APPEND(suite->arena, suite->experiments, experiment);
     return experiment;
 }
@@ -64,7 +76,7 @@ static void add_many_outputs(struct suite *suite, const km_workload *workload,
     if (busy.count)
         input.items = busy.items + (has_many_threads(&suite->plugin->record) ? busy.count - 1 : 0);
     km_node *experiment = add_experiment(suite, workload, kernel, input, false);
-    km_node_set_text(suite->arena, experiment, "precision", kernel->precisions[0]);
+    km_node_set_text(suite->arena, experiment, "precision", precisions_of(suite, kernel).items[0]);
     km_node_set_literal(suite->arena, experiment, "outputs",
                         km_format(suite->arena, "%d", KM_MANY_OUTPUTS));
 }
@@ -182,18 +194,55 @@ static const km_node *checking_environment(km_arena *arena)
     return environments;
 }
 
+static bool sets_precision(const char *assignment)
+{
+    return km_starts_with(assignment, "precision=");
+}
+
+/* A plugin's workload may have precisions of its own. */
+static bool is_precision(const struct suite *suite, const char *name)
+{
+    KM_EACH_LISTED(kernel, suite->plugin->declared->kernels)
+        if (km_contains(km_strings_of((*kernel)->precisions), name))
+            return true;
+    return km_precision_named(name) != NULL;
+}
+
+/* Workloads differ in their precisions, so this override narrows each experiment's own. */
+static km_status read_precisions(struct suite *suite, km_error *error)
+{
+    const km_node *map = km_new_map(suite->arena);
+    KM_EACH(assignment, suite->request->overrides)
+        if (sets_precision(*assignment))
+            KM_TRY(km_node_override(suite->arena, &map, *assignment, error));
+    const km_nodes items = km_node_items(suite->arena, km_node_get(map, "precision"));
+    KM_EACH(item, items) {
+        const km_strings names = km_split(suite->arena, (*item)->text, ", ");
+        KM_EACH(name, names) {
+            if (!is_precision(suite, *name))
+                return KM_REJECT(*item, error, "'%s' is no precision", *name);
+            KM_APPEND(suite->arena, suite->precisions, *name);
+        }
+    }
+    return KM_OK;
+}
+
 static km_status write_config(struct suite *suite, const km_node **root, km_error *error)
 {
     static const char *const settings[][2] = {
         {"devices", "all"}, {"rounds", "1"}, {"max_time", "0s"}, {"roofline", "false"}};
     const char *path = km_path_real(suite->arena, suite->request->path);
     KM_TRY(find_plugin(suite, path, error));
+    KM_TRY(read_precisions(suite, error));
 
     KM_EACH_LISTED(kernel, suite->plugin->declared->kernels)
-        if (km_selects_kernel(suite->request->kernels, suite->plugin->record.name, (*kernel)->name))
+        if (km_selects_kernel(suite->request->kernels, suite->plugin->record.name,
+                              (*kernel)->name) &&
+            precisions_of(suite, *kernel).count)
             KM_TRY(add_kernel(suite, *kernel, error));
     if (!suite->experiments.count)
-        return KM_FAIL(error, KM_ERROR, "%s has no kernel to check", suite->plugin->record.name);
+        return KM_FAIL(error, KM_ERROR, "%s has no kernel to check%s", suite->plugin->record.name,
+                       suite->precisions.count ? " in that precision" : "");
     km_node *map = km_new_map(suite->arena);
     for (size_t i = 0; i < KM_COUNT(settings); i++)
         km_node_set_text(suite->arena, map, settings[i][0], settings[i][1]);
@@ -202,7 +251,8 @@ static km_status write_config(struct suite *suite, const km_node **root, km_erro
     km_node_set_list(suite->arena, map, "experiments", suite->experiments);
     *root = map;
     KM_EACH(assignment, suite->request->overrides)
-        KM_TRY(km_node_override(suite->arena, root, *assignment, error));
+        if (!sets_precision(*assignment))
+            KM_TRY(km_node_override(suite->arena, root, *assignment, error));
     return KM_OK;
 }
 

@@ -38,8 +38,15 @@ DEVICE void stream_vector_out(GLOBAL uint4 *address, uint4 vector)
                  "r"(vector.y), "r"(vector.z), "r"(vector.w));
 }
 
+/* Has the last cache fetch a line, which may lie beyond its array. */
+DEVICE void fetch_ahead_of_use(GLOBAL const void *address)
+{
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
 #else
 
+#define fetch_ahead_of_use(address) (void)(address)
 #define stream_index(address) (*(address))
 #define stream_value(address) (*(address))
 #define stream_vector_out(address, vector) (*(address) = (vector))

@@ -7,20 +7,24 @@
 
 #define VECTOR_NUMBERS (16 / (int)sizeof(km_stored))
 #define MOST_VECTORS 4
-#define TALLEST 4
-#define PANEL_DEPTH 4
+#define TALLEST 3
+#define DEEPEST 4
+#define SLICES_AHEAD 4096
 
 #define PANEL_PARAMETERS                                                                           \
-    int slice_count, int turns, int lane_bits, IN(int2) slices, IN(int) rows, IN(int) columns,     \
+    int slice_count, int lane_bits, int fetches, IN(int2) slices, IN(int) rows, IN(int) columns,   \
         IN(km_stored) values, OUT(real) partials, DENSE_PARAMETERS
 #define PANEL_ARGUMENTS                                                                            \
-    slice_count, turns, lane_bits, slices, rows, columns, values, partials, DENSE_ARGUMENTS
+    slice_count, lane_bits, fetches, slices, rows, columns, values, partials, DENSE_ARGUMENTS
 
-/* These are constants wherever a function that takes them is inlined. */
+/* These are constants wherever a function that takes them is inlined, but for the lanes of a team
+ * that loads single numbers. */
 struct panel_shape {
     int height;
-    int vectors; /* of a thread, in each row */
-    int numbers; /* of a vector: VECTOR_NUMBERS, or 1 */
+    int lane_bits; /* log2 of a team's threads */
+    int vectors;   /* of a thread, in each row */
+    int numbers;   /* of a vector: VECTOR_NUMBERS, or 1 */
+    int depth;     /* steps whose loads are in flight together */
 };
 
 union stored_vector {
@@ -43,13 +47,14 @@ struct panel_sums {
 /* Where a thread's vectors are in X: the first one of row 0, and the steps to the next ones. */
 struct x_places {
     GLOBAL const km_stored *first;
-    size_t row_step, vector_step;
+    size_t vector_step;
+    int row_step;
     int vectors; /* that lie within k */
 };
 
 DEVICE union stored_vector load_x(struct panel_shape shape, struct x_places x, int column, int v)
 {
-    GLOBAL const km_stored *address = x.first + (size_t)column * x.row_step + v * x.vector_step;
+    GLOBAL const km_stored *address = x.first + (ptrdiff_t)column * x.row_step + v * x.vector_step;
     const uint4 zero = {0, 0, 0, 0};
     const bool wanted = column >= 0 && (v == 0 || v < x.vectors);
     union stored_vector vector;
@@ -61,36 +66,37 @@ DEVICE union stored_vector load_x(struct panel_shape shape, struct x_places x, i
 }
 
 /* The next columns are on their way while X is. */
-DEVICE void add_steps(struct panel_shape shape, int steps, int teams, GLOBAL const int *columns,
+DEVICE void add_steps(struct panel_shape shape, int steps, GLOBAL const int *columns,
                       GLOBAL const km_stored *values, struct x_places x, struct panel_sums *sums)
 {
-    int next[PANEL_DEPTH];
+    const int teams = 32 >> shape.lane_bits;
+    int next[DEEPEST];
     UNROLL
-    for (int j = 0; j < PANEL_DEPTH; j++)
+    for (int j = 0; j < shape.depth; j++)
         next[j] = j < steps ? stream_index(columns + j * teams) : -1;
     KM_DO_NOT_UNROLL
-    for (; steps > 0; steps -= PANEL_DEPTH) {
-        km_stored factors[PANEL_DEPTH][TALLEST];
-        union stored_vector vectors[PANEL_DEPTH][MOST_VECTORS];
+    for (; steps > 0; steps -= shape.depth) {
+        km_stored factors[DEEPEST][TALLEST];
+        union stored_vector vectors[DEEPEST][MOST_VECTORS];
         UNROLL
-        for (int j = 0; j < PANEL_DEPTH; j++) {
+        for (int j = 0; j < shape.depth; j++) {
             UNROLL
             for (int i = 0; i < shape.height; i++)
                 factors[j][i] = j < steps ? stream_value(values + j * teams * shape.height + i) : 0;
         }
         UNROLL
-        for (int j = 0; j < PANEL_DEPTH; j++) {
+        for (int j = 0; j < shape.depth; j++) {
             UNROLL
             for (int v = 0; v < shape.vectors; v++)
                 vectors[j][v] = load_x(shape, x, next[j], v);
         }
-        columns += PANEL_DEPTH * teams;
-        values += PANEL_DEPTH * teams * shape.height;
+        columns += shape.depth * teams;
+        values += shape.depth * teams * shape.height;
         UNROLL
-        for (int j = 0; j < PANEL_DEPTH; j++)
-            next[j] = j + PANEL_DEPTH < steps ? stream_index(columns + j * teams) : -1;
+        for (int j = 0; j < shape.depth; j++)
+            next[j] = j + shape.depth < steps ? stream_index(columns + j * teams) : -1;
         UNROLL
-        for (int j = 0; j < PANEL_DEPTH; j++)
+        for (int j = 0; j < shape.depth; j++)
             EACH_SUM(shape, i, v, n)
         sums->numbers[i][v][n] += km_times(factors[j][i], vectors[j][v].numbers[n]);
     }
@@ -115,68 +121,104 @@ DEVICE void store_sums(struct panel_shape shape, const real *sums, GLOBAL real *
     }
 }
 
-/* A group has `turns` slices for each 32 threads, and the second dimension counts the tiles. A
- * thread that lies beyond k reads column 0, and writes nothing. */
+/* Has the last cache fetch as much of the matrix as this slice has, some way ahead. */
+DEVICE void fetch_ahead(struct panel_shape shape, int number, int2 slice, GLOBAL const int2 *slices,
+                        GLOBAL const int *rows, GLOBAL const int *columns,
+                        GLOBAL const km_stored *values)
+{
+    const int teams = 32 >> shape.lane_bits, at = THREAD % 32 * 32, slots = (slice.y >> 3) * teams;
+    const size_t first = ((size_t)slice.x + SLICES_AHEAD) * teams;
+    if (at < slots)
+        fetch_ahead_of_use(columns + first + at);
+    if (at < slots * shape.height)
+        fetch_ahead_of_use(values + first * shape.height + at);
+    if (at == 0) {
+        fetch_ahead_of_use(rows + ((size_t)number + SLICES_AHEAD) * shape.height * teams);
+        fetch_ahead_of_use(slices + number + SLICES_AHEAD);
+    }
+}
+
+/* The second dimension of the groups counts the tiles. A thread that lies beyond k reads column 0,
+ * and writes nothing. */
 DEVICE void multiply_panels(struct panel_shape shape, PANEL_PARAMETERS)
 {
-    const int lanes = 1 << lane_bits, teams = 32 >> lane_bits, team = THREAD % 32 >> lane_bits,
-              spacing = lanes * shape.numbers,
+    const int lanes = 1 << shape.lane_bits, teams = 32 >> shape.lane_bits,
+              team = THREAD % 32 >> shape.lane_bits, spacing = lanes * shape.numbers,
               first =
-                  KM_GROUP_ID_Y * shape.vectors * spacing + (THREAD & (lanes - 1)) * shape.numbers;
+                  KM_GROUP_ID_Y * shape.vectors * spacing + (THREAD & (lanes - 1)) * shape.numbers,
+              number = GROUP_ID * (THREADS / 32) + THREAD / 32;
+    if (number >= slice_count)
+        return;
     by_rows |= shape.numbers > 1;
     const struct x_places places = {x + dense_place(k, by_rows, x_rows, 0, first < k ? first : 0),
-                                    dense_place(k, by_rows, x_rows, 1, 0),
-                                    dense_place(k, by_rows, x_rows, 0, spacing),
+                                    dense_place(k, by_rows, x_rows, 0, spacing), by_rows ? k : 1,
                                     (k - first + spacing - 1) / spacing};
-    const int start = GROUP_ID * turns * (THREADS / 32),
-              end = min(start + turns * (THREADS / 32), slice_count);
-    KM_DO_NOT_UNROLL
-    for (int number = start + THREAD / 32; number < end; number += THREADS / 32) {
-        const int2 slice = slices[number];
-        const size_t slot = (size_t)slice.x * teams + team;
-        int targets[TALLEST];
-        struct panel_sums sums;
-        UNROLL
-        for (int i = 0; i < shape.height; i++)
-            targets[i] = stream_index(rows + ((size_t)number * shape.height + i) * teams + team);
-        EACH_SUM(shape, i, v, n)
-        sums.numbers[i][v][n] = 0;
-        add_steps(shape, slice.y >> 3, teams, columns + slot, values + slot * shape.height, places,
-                  &sums);
+    const int2 slice = slices[number];
+    const size_t slot = (size_t)slice.x * teams + team;
+    int targets[TALLEST];
+    struct panel_sums sums;
+    UNROLL
+    for (int i = 0; i < shape.height; i++)
+        targets[i] = stream_index(rows + ((size_t)number * shape.height + i) * teams + team);
+    if (fetches)
+        fetch_ahead(shape, number, slice, slices, rows, columns, values);
+    EACH_SUM(shape, i, v, n)
+    sums.numbers[i][v][n] = 0;
+    add_steps(shape, slice.y >> 3, columns + slot, values + slot * shape.height, places, &sums);
 #ifdef KM_PTX
-        for (int distance = lanes; distance < lanes << (slice.y & 7); distance *= 2)
-            EACH_SUM(shape, i, v, n)
-        sums.numbers[i][v][n] += value_of_earlier_lane(sums.numbers[i][v][n], distance);
+    KM_DO_NOT_UNROLL
+    for (int distance = lanes; distance < lanes << (slice.y & 7); distance *= 2)
+        EACH_SUM(shape, i, v, n)
+    sums.numbers[i][v][n] += value_of_earlier_lane(sums.numbers[i][v][n], distance);
 #endif
+    UNROLL
+    for (int i = 0; i < shape.height; i++) {
         UNROLL
-        for (int i = 0; i < shape.height; i++) {
-            UNROLL
-            for (int v = 0; v < shape.vectors; v++) {
-                const int row = targets[i], j = first + v * spacing;
-                if (row != -1 && j < k)
-                    store_sums(shape, sums.numbers[i][v],
-                               row >= 0 ? y + dense_place(k, by_rows, y_rows, row, j)
-                                        : partials + (size_t)(-2 - row) * k + j);
-            }
+        for (int v = 0; v < shape.vectors; v++) {
+            const int row = targets[i], j = first + v * spacing;
+            if (row != -1 && j < k)
+                store_sums(shape, sums.numbers[i][v],
+                           row >= 0 ? y + dense_place(k, by_rows, y_rows, row, j)
+                                    : partials + (size_t)(-2 - row) * k + j);
         }
     }
 }
 
-#define DEFINE_PANELS(name, height, vectors, numbers)                                              \
-    KERNEL(name, PANEL_PARAMETERS)                                                                 \
+/* The speed goes by the loads in flight, so registers count. Each kernel gets the fewest with which
+ * it spills none. Half numbers have twice the sums. */
+#ifdef KM_HALF
+#define THREADS_WITH(registers) 512
+#else
+#define THREADS_WITH(registers) (2048 / (registers) / 4 * 128)
+#endif
+#define DEFINE_PANELS(height, tile, lane_bits, vectors, numbers, depth, registers)                 \
+    KM_KERNEL_UP_TO(THREADS_WITH(registers), panels_##height##_##tile, PANEL_PARAMETERS)           \
     {                                                                                              \
-        const struct panel_shape shape = {height, vectors, numbers};                               \
+        const struct panel_shape shape = {height, lane_bits, vectors, numbers, depth};             \
         multiply_panels(shape, PANEL_ARGUMENTS);                                                   \
     }
-#define DEFINE_HEIGHT(height)                                                                      \
-    DEFINE_PANELS(panels_##height##_by_1, height, 1, VECTOR_NUMBERS)                               \
-    DEFINE_PANELS(panels_##height##_by_2, height, 2, VECTOR_NUMBERS)                               \
-    DEFINE_PANELS(panels_##height##_singly, height, MOST_VECTORS, 1)
 
-DEFINE_HEIGHT(1)
-DEFINE_HEIGHT(2)
-DEFINE_HEIGHT(3)
-DEFINE_HEIGHT(4)
+/* A name ends in the bytes of a tile's row. panels.c has the same lanes. */
+DEFINE_PANELS(1, singly, lane_bits, 4, 1, 4, 80)
+DEFINE_PANELS(1, 32, 0, 2, VECTOR_NUMBERS, 4, 64)
+DEFINE_PANELS(1, 64, 1, 2, VECTOR_NUMBERS, 4, 64)
+DEFINE_PANELS(1, 128, 2, 2, VECTOR_NUMBERS, 4, 64)
+DEFINE_PANELS(1, 256, 3, 2, VECTOR_NUMBERS, 4, 64)
+DEFINE_PANELS(1, 512, 3, 4, VECTOR_NUMBERS, 2, 72)
+
+DEFINE_PANELS(2, singly, lane_bits, 4, 1, 2, 64)
+DEFINE_PANELS(2, 32, 0, 2, VECTOR_NUMBERS, 2, 64)
+DEFINE_PANELS(2, 64, 1, 2, VECTOR_NUMBERS, 2, 64)
+DEFINE_PANELS(2, 128, 2, 2, VECTOR_NUMBERS, 2, 64)
+DEFINE_PANELS(2, 256, 3, 2, VECTOR_NUMBERS, 2, 64)
+DEFINE_PANELS(2, 512, 4, 2, VECTOR_NUMBERS, 2, 64)
+
+DEFINE_PANELS(3, singly, lane_bits, 4, 1, 2, 80)
+DEFINE_PANELS(3, 32, 0, 2, VECTOR_NUMBERS, 2, 72)
+DEFINE_PANELS(3, 64, 1, 2, VECTOR_NUMBERS, 4, 96)
+DEFINE_PANELS(3, 128, 2, 2, VECTOR_NUMBERS, 4, 96)
+DEFINE_PANELS(3, 256, 3, 2, VECTOR_NUMBERS, 4, 96)
+DEFINE_PANELS(3, 512, 4, 2, VECTOR_NUMBERS, 2, 72)
 
 /* Adds up the rows that were cut into pieces. A split is (row, first piece, pieces). A tile has
  * 2^tile_bits columns. The first `long_count` splits take a group each, and the others a thread for

@@ -109,11 +109,11 @@ const km_kernel km_cpu_spmm_panels = KM_CPU_KERNEL(
 static void propose(const km_case *task, km_candidates *candidates)
 {
     const km_spmm *problem = task->problem->data;
-    const double sharing = km_entries_a_panel_column(problem->matrix, KM_TALL_PANEL);
+    const double sharing = km_entries_a_panel_column(problem->matrix, KM_TALLEST_PANEL);
     if (sharing < 2.2)
         km_propose(candidates, "panels height=1");
     if (sharing > 1.5)
-        km_propose(candidates, "panels height=%d", KM_TALL_PANEL);
+        km_propose(candidates, "panels height=%d", KM_TALLEST_PANEL);
 }
 
 static const km_tuner tuner = {(const km_kernel *const[]){KM_CPU_SPMM_KERNELS, NULL}, propose};

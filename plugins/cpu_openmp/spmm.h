@@ -16,7 +16,7 @@ KM_DECLARE_BODY(panels_streaming);
 
 /* A slice has one panel, or this many rows if a row of Y is at most KM_SIDE_BY_SIDE_PARTS vectors.
  */
-enum { KM_SIDE_BY_SIDE = 4, KM_SIDE_BY_SIDE_PARTS = 2, KM_TALL_PANEL = 3 };
+enum { KM_SIDE_BY_SIDE = 4, KM_SIDE_BY_SIDE_PARTS = 2 };
 
 /* The `format` of `panels`. */
 typedef struct km_cpu_panels {

@@ -20,7 +20,7 @@ enum { WORKSPACE_BYTES = 32 << 20 }; /* what NVIDIA advises for Hopper */
     F(cublasSetStream_v2)                                                                          \
     F(cublasSetWorkspace_v2)                                                                       \
     F(cublasSetPointerMode_v2)                                                                     \
-    F(cublasDotEx) F(cublasAxpyEx) F(cublasScalEx) F(cublasSgeam) F(cublasDgeam)
+    F(cublasDotEx) F(cublasAxpyEx) F(cublasScalEx)
 #define QUOTED(text) #text
 #define LIBRARY_FILE(major) "libcublas.so." QUOTED(major)
 
@@ -83,17 +83,11 @@ static km_status axpy(const struct solver *solver, const void *factor, const voi
                 x, type, 1, y, type, 1, type);
 }
 
-/* p = r + beta p */
+/* p = r + beta p. One call of geam could do it, but is slower. */
 static km_status turn(const struct solver *solver, const void *r, void *p, km_error *error)
 {
     const cudaDataType type = km_cuda_type(solver->task->precision);
     const int rows = (int)problem_of(solver)->matrix->rows;
-    if (getenv("GEAM")) {
-#define GEAM(name)                                                                                 \
-    CALL(name, solver->handle, CUBLAS_OP_N, CUBLAS_OP_N, rows, 1, solver->quotients.buffer, p,     \
-         rows, solver->one.buffer, r, rows, p, rows)
-        return type == CUDA_R_32F ? GEAM(cublasSgeam) : GEAM(cublasDgeam);
-    }
     KM_TRY(
         CALL(cublasScalEx, solver->handle, rows, solver->quotients.buffer, type, p, type, 1, type));
     return axpy(solver, solver->one.buffer, r, p, error);

@@ -124,6 +124,17 @@ Test(conformance, a_faulty_kernel_fails_and_one_that_declines_all_does_not_pass)
     expect_in(result.out, "first on ragged:rows=5,cols=0");
 }
 
+Test(conformance, a_precision_leaves_out_the_workloads_that_lack_it)
+{
+    skip_if_sanitized("its inputs are long");
+#define CSR_IN(precision)                                                                          \
+    "kmeter plugin check '" BUILD_DIR                                                              \
+    "/plugins/cpu_openmp.so' -k csr --set outputs=0 --set 'with={}' --set precision=" precision
+    expect_in(shell_giving(0, CSR_IN("c64")).out, "1 of 1 kernels pass");
+    expect_in(shell_giving(2, CSR_IN("f16")).err, "no kernel to check in that precision");
+    expect_in(shell_giving(2, CSR_IN("f32,f46")).err, "'f46' is no precision");
+}
+
 Test(conformance, a_workload_of_a_plugin_has_its_own_suite)
 {
     shell_giving(0, "kmeter plugin check '" TEST_PLUGIN("toy") "/toy.so'");

@@ -106,7 +106,7 @@ INLINE void multiply_numbers(int height, int count, const struct tile *given)
     const struct tile tile = *given;
     for (int64_t slice = tile.first; slice < tile.end; slice++) {
         const km_slice_head head = tile.slices.heads[slice];
-        real sums[KM_TALL_PANEL][FEW_COLUMNS] = {0};
+        real sums[KM_TALLEST_PANEL][FEW_COLUMNS] = {0};
         for (int64_t at = head.first_step; at < head.first_step + (head.shape >> 3); at++) {
             const real *x = tile.x + tile.slices.columns[at] * tile.in.row;
             UNROLLED
@@ -161,7 +161,7 @@ static void multiply_run(const km_cpu_task *task, bool fetches, struct tile *til
         if (format->teams > 1)
             j += multiply_tile(KM_SIDE_BY_SIDE, 1, fetches, tile, tile->k - j);
         else if (format->height > 1)
-            j += multiply_tile(1, KM_TALL_PANEL, fetches, tile, tile->k - j);
+            j += multiply_tile(1, KM_TALLEST_PANEL, fetches, tile, tile->k - j);
         else
             j += multiply_tile(1, 1, fetches, tile, tile->k - j);
     }

@@ -6,7 +6,7 @@
 
 KM_BEGIN_C
 
-enum { KM_TALLEST_PANEL = 4 };
+enum { KM_TALLEST_PANEL = 3 };
 
 typedef struct km_panels {
     int height; /* rows of a panel, at most */
