@@ -1,21 +1,38 @@
-/* Chooses how the packed format's body gathers from x. Processors differ too much for a rule: on
- * some the gather instruction is the fastest way, and on others it takes twice as long as plain
- * loads, which in turn may do best in the narrower vectors of AVX2. */
+/* Chooses how the packed format's body gathers from x, and fetches its stream. Processors differ
+ * too much for a rule: on some the gather instruction is the fastest way, and on others it takes
+ * twice as long as plain loads, which in turn may do best in the narrower vectors of AVX2. */
 #include "kernels.h"
 
 enum { LOADS, INSTRUCTION, FASTEST };
+enum { NEAR_BY, SPREAD };
+/* Spread fetches cost a little where the stream comes from a cache. */
+enum { LEAST_SPREAD_BYTES = 4 << 20 };
 
 static const char *const gathers[] = {"loads", "instruction", "fastest", NULL};
 const km_option km_gather_option =
     KM_CHOICE_OPTION("gather", "fastest", gathers, "how x is gathered; `fastest` times both ways",
                      "loads", "instruction");
 
-static void add_way(km_ways *ways, const km_cpu_task *task, km_isa isa, int gather)
+static const char *const fetches[] = {"near", "spread", "fastest", NULL};
+const km_option km_fetch_option = KM_CHOICE_OPTION(
+    "fetch", "fastest", fetches,
+    "the matrix is fetched a little ahead, or from several pages at once; `fastest` times both",
+    NULL);
+
+static km_body *body_for(const km_cpu_task *task, km_isa isa, int gather, int fetch)
 {
-    (void)snprintf(ways->details[ways->count], sizeof *ways->details, "isa=%s gather=%s",
-                   km_isa_names[isa], gathers[gather]);
-    ways->bodies[ways->count++] = gather == LOADS ? KM_BODIES_BY_ISA(task, packed)[isa]
-                                                  : KM_BODIES_BY_ISA(task, packed_gathers)[isa];
+    if (fetch == SPREAD)
+        return gather == INSTRUCTION ? KM_BODIES_BY_ISA(task, packed_gathers_spread)[isa]
+                                     : KM_BODIES_BY_ISA(task, packed_spread)[isa];
+    return gather == INSTRUCTION ? KM_BODIES_BY_ISA(task, packed_gathers)[isa]
+                                 : KM_BODIES_BY_ISA(task, packed)[isa];
+}
+
+static void add_way(km_ways *ways, const km_cpu_task *task, km_isa isa, int gather, int fetch)
+{
+    (void)snprintf(ways->details[ways->count], sizeof *ways->details, "isa=%s gather=%s fetch=%s",
+                   km_isa_names[isa], gathers[gather], fetches[fetch]);
+    ways->bodies[ways->count++] = body_for(task, isa, gather, fetch);
 }
 
 /* The first processors with AVX-512, which lack VBMI, lower their clock for it. The clock stays low
@@ -29,20 +46,35 @@ static km_isa widest_at_full_clock(void)
     return km_best_isa();
 }
 
+static km_status choose_fetch(km_cpu_task *task, km_isa isa, int gather, int *fetch,
+                              km_setup *setup, km_error *error)
+{
+    const char *replay = task->request->replay;
+    km_body *const bodies[] = {body_for(task, isa, gather, NEAR_BY),
+                               body_for(task, isa, gather, SPREAD)};
+    *fetch = replay && strstr(replay, "fetch=spread") ? SPREAD : NEAR_BY;
+    if (replay || task->pool.bytes / (uint64_t)task->threads < LEAST_SPREAD_BYTES)
+        return KM_OK;
+    return km_cpu_find_fastest_body(task, bodies, 2, fetch, setup, error);
+}
+
 km_status km_choose_gather(km_cpu_task *task, km_setup *setup, km_error *error)
 {
-    const int64_t gather = km_option_of(task->request, "gather");
-    KM_TRY(gather == INSTRUCTION ? KM_CHOOSE_BODY(task, packed_gathers, setup, error)
-                                 : KM_CHOOSE_BODY(task, packed, setup, error));
-    if (gather != FASTEST)
+    const int gather = km_option_of(task->request, "gather"),
+              asked_fetch = km_option_of(task->request, "fetch");
+    const km_isa isa = km_isa_of(task, gather == FASTEST ? widest_at_full_clock() : km_best_isa());
+    int fetch = asked_fetch;
+    KM_TRY(KM_CHOOSE_BODY(task, packed, setup, error)); /* which fails if the CPU lacks that set */
+    if (fetch == FASTEST)
+        KM_TRY(choose_fetch(task, isa, gather, &fetch, setup, error));
+    task->body = body_for(task, isa, gather, fetch);
+    if (gather != FASTEST && asked_fetch != FASTEST)
         return KM_OK;
-    const bool any_isa = km_takes_any_isa(task);
-    const km_isa isa = km_isa_of(task, widest_at_full_clock());
     km_ways ways = {0};
-    add_way(&ways, task, isa, LOADS);
-    if (any_isa && isa == KM_AVX512)
-        add_way(&ways, task, KM_AVX2, LOADS);
-    if (isa != KM_PORTABLE)
-        add_way(&ways, task, isa, INSTRUCTION);
+    add_way(&ways, task, isa, gather == FASTEST ? LOADS : gather, fetch);
+    if (gather == FASTEST && km_takes_any_isa(task) && isa == KM_AVX512)
+        add_way(&ways, task, KM_AVX2, LOADS, fetch);
+    if (gather == FASTEST && isa != KM_PORTABLE)
+        add_way(&ways, task, isa, INSTRUCTION, fetch);
     return km_take_fastest_way(task, &ways, setup, error);
 }

@@ -35,6 +35,8 @@ KM_DECLARE_BODY(hyb);
 KM_DECLARE_BODY(dia);
 KM_DECLARE_BODY(packed);
 KM_DECLARE_BODY(packed_gathers);
+KM_DECLARE_BODY(packed_spread);
+KM_DECLARE_BODY(packed_gathers_spread);
 KM_DECLARE_BODY(column_blocks);
 KM_DECLARE_BODY(stream);
 KM_DECLARE_BODY(nbody_naive);
@@ -65,9 +67,9 @@ typedef struct km_ways {
 /* Sets the body that an earlier round chose, or else the fastest in a trial. */
 km_status km_take_fastest_way(km_cpu_task *task, const km_ways *ways, km_setup *setup,
                               km_error *error);
-/* Sets the body of the packed format by the options `isa` and `gather`. */
+/* Sets the body of the packed format by the options `isa`, `gather` and `fetch`. */
 km_status km_choose_gather(km_cpu_task *task, km_setup *setup, km_error *error);
-extern const km_option km_isa_option, km_gather_option;
+extern const km_option km_isa_option, km_gather_option, km_fetch_option, km_sweep_option;
 
 static inline const km_spmv *km_matrix_of(const km_cpu_task *task)
 {

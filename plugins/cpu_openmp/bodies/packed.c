@@ -10,17 +10,34 @@ enum { AHEAD_BYTES = 2048 };
 struct pass {
     struct scaling scaling;
     real carry;
+    bool spreads; /* its fetches */
 };
 
 /* Multiplies a unit, and returns what follows it. */
 typedef const char *unit_fn(const km_unit *unit, const real *x, real *y, struct pass *pass);
 
-INLINE void fetch_ahead(const char *at, int bytes)
+/* That prefetcher also runs only so far ahead in one page. Where pieces of the next four pages are
+ * asked for in turn, it works on all of those at once, and more is on its way from memory. This is
+ * how far ahead each piece of the present four fetches. */
+enum { PAGE_BYTES = 4096, PAGES = 4, PIECE_BYTES = 256, PIECES = PAGES * PAGE_BYTES / PIECE_BYTES };
+#define DISTANCE(piece)                                                                            \
+    ((PAGES + (piece) % PAGES) * PAGE_BYTES + ((piece) / PAGES - (piece)) * PIECE_BYTES)
+static const int distances[PIECES] = {LIST_16(DISTANCE, 0), LIST_16(DISTANCE, 16),
+                                      LIST_16(DISTANCE, 32), LIST_16(DISTANCE, 48)};
+
+/* The hardware fills the gaps that a small rest leaves. */
+INLINE void fetch_ahead(const char *step, int bytes, bool spreads)
 {
+    const uintptr_t at = (uintptr_t)step;
+    // NOLINTBEGIN(performance-no-int-to-ptr)
 #pragma GCC unroll 16
-    for (int line = 0; line < bytes;
-         line += KM_LINE_BYTES) // NOLINTNEXTLINE(performance-no-int-to-ptr)
-        __builtin_prefetch((const void *)((uintptr_t)at + AHEAD_BYTES + (uintptr_t)line));
+    for (int line = 0; line < bytes - KM_LINE_BYTES / 4; line += KM_LINE_BYTES)
+        if (spreads)
+            __builtin_prefetch((const void *)(at + distances[at / PIECE_BYTES % PIECES] + line), 0,
+                               2);
+        else
+            __builtin_prefetch((const void *)(at + AHEAD_BYTES + line));
+    // NOLINTEND(performance-no-int-to-ptr)
 }
 
 INLINE void store_in_order(vector sums, struct scaling scaling, real *y)
@@ -72,10 +89,12 @@ INLINE void store_totals(const vector *sums, int height, bool carried, real *y, 
     }
 }
 
-/* These four are constants wherever a function that takes them is inlined. */
+/* The first four are constants wherever a function that takes them is inlined. So is the last for
+ * the smallest steps, where a branch would show. */
 struct shape {
     bool is_wide, by_instruction;
     int height, width;
+    bool spreads;
 };
 
 INLINE const char *add_step(struct shape shape, const char *at, const real *x, vector *sums)
@@ -83,7 +102,7 @@ INLINE const char *add_step(struct shape shape, const char *at, const real *x, v
     const int index_bytes = shape.is_wide ? sizeof(uint32_t) : sizeof(uint16_t),
               step_bytes = LANES * index_bytes + shape.height * shape.width * KM_LINE_BYTES;
     const real *values = (const real *)(at + (ptrdiff_t)LANES * index_bytes);
-    fetch_ahead(at, step_bytes);
+    fetch_ahead(at, step_bytes, shape.spreads);
 #pragma GCC unroll 4
     for (int p = 0; p < PARTS; p++) {
         const char *indices = at + (ptrdiff_t)p * PART_LANES * index_bytes;
@@ -129,13 +148,14 @@ static const char *multiply_contiguous(const km_unit *header, const real *x, rea
                                        struct pass *pass)
 {
     const km_unit unit = *header;
+    const bool spreads = pass->spreads;
     const int32_t *offsets = (const int32_t *)(header + 1);
     const char *at = (const char *)(offsets + unit.steps);
     at += km_bytes_to_line(at);
     for (int slice = 0; slice < unit.slices; slice++, x += LANES, y += LANES) {
         vector sum = zero();
         for (int32_t step = 0; step < unit.steps; step++, at += KM_LINE_BYTES) {
-            fetch_ahead(at, KM_LINE_BYTES);
+            fetch_ahead(at, KM_LINE_BYTES, spreads);
             sum = multiply_add(load((const real *)at), load(x + offsets[step]), sum);
         }
         if (unit.ending == KM_IN_ORDER)
@@ -151,7 +171,10 @@ static const char *multiply_contiguous(const km_unit *header, const real *x, rea
 #define DEFINE(name, ...)                                                                          \
     static const char *name(const km_unit *unit, const real *x, real *y, struct pass *pass)        \
     {                                                                                              \
-        return multiply_gathered((struct shape){__VA_ARGS__}, unit, x, y, pass);                   \
+        const struct shape near_by = {__VA_ARGS__}, shape = {__VA_ARGS__, pass->spreads};          \
+        return shape.height * shape.width == 1 && !shape.spreads                                   \
+                   ? multiply_gathered(near_by, unit, x, y, pass)                                  \
+                   : multiply_gathered(shape, unit, x, y, pass);                                   \
     }
 #define DEFINE_SHAPE(wide, width, height)                                                          \
     DEFINE(shape_##wide##width##height, wide, false, height, width)
@@ -175,31 +198,52 @@ INLINE unit_fn *function_for(const km_unit *unit, bool by_instruction)
     return by_loads[unit->kind == KM_WIDE][unit->width - 1][unit->height - 1];
 }
 
-INLINE void multiply_share(bool by_instruction, const km_cpu_task *task, int thread)
+INLINE void multiply_stretch(bool by_instruction, const km_cpu_task *task,
+                             const char *const *bounds, struct pass *pass)
 {
-    const km_cut *start = (const km_cut *)task->format + thread, end = start[1];
     const real *x = task->input;
     real *y = task->output;
-    struct pass pass = {scaling_of(task), 0};
-    const real betas[2] = {pass.scaling.beta, pass.scaling.beta != 0};
-    for (const char *at = start->at; at != end.at;) {
+    const real betas[2] = {pass->scaling.beta, pass->scaling.beta != 0};
+    for (const char *at = bounds[0], *end = bounds[1]; at != end;) {
         const km_unit *unit = (const km_unit *)at;
-        pass.scaling.beta = betas[unit->is_cleared];
+        pass->scaling.beta = betas[unit->is_cleared];
         if (unit->kind == KM_JUMP)
             memcpy((void *)&at, unit + 1, sizeof at);
         else
-            at = function_for(unit, by_instruction)(unit, x + unit->base, y + unit->row, &pass);
+            at = function_for(unit, by_instruction)(unit, x + unit->base, y + unit->row, pass);
     }
-    if (end.carried_row >= 0)
-        task->carries[thread] = (km_carry){end.carried_row, pass.scaling.alpha * pass.carry};
+}
+
+INLINE void multiply_share(bool by_instruction, bool spreads, const km_cpu_task *task, int thread)
+{
+    km_stream_share *share = (km_stream_share *)task->format + thread;
+    const struct scaling scaling = scaling_of(task);
+    for (int turn = 0, last = share->stretches - 1; turn <= last; turn++) {
+        const int stretch = share->goes_back ? last - turn : turn;
+        struct pass pass = {scaling, 0, spreads};
+        multiply_stretch(by_instruction, task, share->bounds + stretch, &pass);
+        if (stretch == last && share->carried_row >= 0)
+            task->carries[thread] = (km_carry){share->carried_row, scaling.alpha * pass.carry};
+    }
+    share->goes_back = !share->goes_back;
 }
 
 BODY(packed)
 {
-    multiply_share(false, task, thread);
+    multiply_share(false, false, task, thread);
+}
+
+BODY(packed_spread)
+{
+    multiply_share(false, true, task, thread);
 }
 
 BODY(packed_gathers)
 {
-    multiply_share(true, task, thread);
+    multiply_share(true, false, task, thread);
+}
+
+BODY(packed_gathers_spread)
+{
+    multiply_share(true, true, task, thread);
 }
