@@ -5,7 +5,7 @@
 #include "tuner.h"
 
 /* `blocks` suits itself to each window of rows. It has a rival only where its gathers miss the
- * core's own cache. */
+ * core's own cache: within a few rows, or since nearly each has a line of a large x to itself. */
 static void propose(const km_case *task, km_candidates *candidates)
 {
     const km_spmv *matrix = task->problem->data;
@@ -15,8 +15,9 @@ static void propose(const km_case *task, km_candidates *candidates)
     }
     const km_profile profile = km_profile_of(matrix);
     km_propose(candidates, "blocks");
-    if (profile.scatter > 0.3 &&
-        profile.span * matrix->value_bytes > (double)km_private_cache_bytes(task))
+    const double cached = (double)km_private_cache_bytes(task) / matrix->value_bytes;
+    if ((profile.scatter > 0.3 && profile.span > cached) ||
+        (profile.scatter > 0.8 && (double)matrix->cols > cached))
         km_propose(candidates, "column_blocks");
 }
 

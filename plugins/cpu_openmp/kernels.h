@@ -89,5 +89,6 @@ typedef struct km_classic {
 /* The `format` of column_blocks. */
 typedef struct km_cpu_blocks_format {
     km_column_blocks blocks;
-    void *slots; /* of a scaled product: `most_slots` for each thread */
+    void *slots;  /* of a scaled product: `most_slots` for each thread */
+    bool fetches; /* x ahead of its use */
 } km_cpu_blocks_format;

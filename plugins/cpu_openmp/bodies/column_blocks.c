@@ -2,18 +2,32 @@
  * them. */
 #include "scaling.h"
 
-INLINE void add_chunk(const km_column_blocks *format, bool wide, bool padded, int64_t chunk,
+enum { AHEAD = 2 * KM_CHUNK, LINE_ENTRIES = 16, LINE_VALUES = 64 / KM_VALUE_BYTES };
+
+/* The kinds of chunk. All but the first have a next one in their block, and 16-bit offsets. */
+enum kind { ANY, WHOLE, FETCHING /* the next one's x */ };
+
+INLINE void add_chunk(const km_column_blocks *format, enum kind kind, int64_t chunk,
                       const real *restrict x, real *restrict y)
 {
     const uint32_t *indices = format->indices + chunk * KM_CHUNK;
-    const real *values = (const real *)format->values + chunk * KM_CHUNK;
+    const real *values = (const real *)format->values + chunk * KM_CHUNK,
+               *next_x = x + format->bases[chunk + (kind == FETCHING)];
+    const uint16_t *high = kind == ANY && format->high ? format->high + chunk * KM_CHUNK : NULL;
     x += format->bases[chunk];
-#pragma GCC unroll 8
-    for (int i = 0; i < KM_CHUNK; i++)
-        if (!padded || (uint16_t)indices[i] != KM_NO_SLOT)
-            y[(uint16_t)indices[i]] +=
-                values[i] * x[indices[i] >> 16 |
-                              (wide ? (uint32_t)format->high[chunk * KM_CHUNK + i] << 16 : 0)];
+    for (int first = 0; first < KM_CHUNK; first += LINE_ENTRIES) {
+        __builtin_prefetch(indices + first + AHEAD);
+        for (int i = first; i < first + LINE_ENTRIES; i += LINE_VALUES)
+            __builtin_prefetch(values + i + AHEAD);
+#pragma GCC unroll 16
+        for (int i = first; i < first + LINE_ENTRIES; i++) {
+            if (kind == FETCHING && i % (LINE_VALUES / 8) == 0)
+                __builtin_prefetch(next_x + (indices[i + KM_CHUNK] >> 16));
+            if (kind != ANY || (uint16_t)indices[i] != KM_NO_SLOT)
+                y[(uint16_t)indices[i]] +=
+                    values[i] * x[indices[i] >> 16 | (high ? (uint32_t)high[i] << 16 : 0)];
+        }
+    }
 }
 
 BODY(column_blocks)
@@ -29,9 +43,11 @@ BODY(column_blocks)
         memset(slots, 0, (size_t)block->slots * sizeof *slots);
         for (int64_t chunk = block->first_chunk; chunk < block[1].first_chunk; chunk++)
             if (format.high || chunk + 1 == block[1].first_chunk)
-                add_chunk(&format, format.high != NULL, true, chunk, task->input, slots);
+                add_chunk(&format, ANY, chunk, task->input, slots);
+            else if (built->fetches)
+                add_chunk(&format, FETCHING, chunk, task->input, slots);
             else
-                add_chunk(&format, false, false, chunk, task->input, slots);
+                add_chunk(&format, WHOLE, chunk, task->input, slots);
         if (scaling.is_used)
             put_rows(scaling, slots, block->slots, y);
     }
