@@ -6,6 +6,8 @@
 enum { MOST_SUMS = PART_BYTES == 64 ? 24 : 12, MOST_PARTS = 8, MOST_ROWS = 4, FEW_COLUMNS = 4 };
 /* How far ahead to fetch: the matrix in entries, X in vectors, and Y in slices. */
 enum { MATRIX_AHEAD = 512, X_AHEAD = 64, Y_AHEAD = 4 };
+/* After so much of a row of X, the hardware fetches the rest. */
+enum { FETCHED_PARTS = 128 / PART_BYTES };
 /* The steps of a run of slices, whose tiles follow each other while it is in the cache. */
 enum { RUN_BY_ROWS = 128, RUN_BY_COLUMNS = 16384 };
 
@@ -25,6 +27,13 @@ struct shape {
     bool fetches;
 };
 
+/* GCC would else load a part of X again for each row, and add up its address in each load. */
+#define KEEP_POINTER(pointer) __asm__("" : "+r"(pointer))
+#if PART_BYTES > 16
+#define KEEP_PART(variable) __asm__("" : "+v"(variable))
+#else
+#define KEEP_PART(variable) (void)(variable)
+#endif
 #define UNROLLED _Pragma("GCC unroll 8")
 
 INLINE void fetch(const void *array, int64_t bytes_on, int parts)
@@ -46,12 +55,16 @@ INLINE void add_step(struct shape shape, const struct tile *tile, const int32_t 
     UNROLLED
     for (int team = 0; team < shape.teams; team++) {
         const real *x = tile->x + columns[team] * tile->k;
+        if (shape.parts > 2)
+            KEEP_POINTER(x);
         if (shape.fetches)
             fetch(tile->x, columns[team + X_AHEAD / shape.parts] * tile->k * KM_VALUE_BYTES,
-                  shape.parts);
+                  KM_LESSER(shape.parts, FETCHED_PARTS));
         UNROLLED
         for (int p = 0; p < shape.parts; p++) {
-            const part factor = load_part(x + (ptrdiff_t)p * PART_LANES);
+            part factor = load_part(x + (ptrdiff_t)p * PART_LANES);
+            if (shape.height > 1)
+                KEEP_PART(factor);
             UNROLLED
             for (int i = 0; i < shape.height; i++)
                 sums[i * shape.teams + team][p] += values[team * shape.height + i] * factor;
