@@ -30,7 +30,6 @@ const km_kernel km_cpu_auto = {.size = sizeof(km_kernel),
                                .help = "the fastest of ours in a short trial",
                                .precisions = km_complex_precisions,
                                .parameters = km_all_products,
-                               .options =
-                                   KM_OPTIONS(&km_threads_option, &km_isa_option, &km_sweep_option),
+                               .options = KM_OPTIONS(&km_threads_option, &km_isa_option),
                                .data = &tuner,
                                KM_TUNER_FUNCTIONS};

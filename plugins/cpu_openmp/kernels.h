@@ -69,7 +69,7 @@ km_status km_take_fastest_way(km_cpu_task *task, const km_ways *ways, km_setup *
                               km_error *error);
 /* Sets the body of the packed format by the options `isa`, `gather` and `fetch`. */
 km_status km_choose_gather(km_cpu_task *task, km_setup *setup, km_error *error);
-extern const km_option km_isa_option, km_gather_option, km_fetch_option, km_sweep_option;
+extern const km_option km_isa_option, km_gather_option, km_fetch_option;
 
 static inline const km_spmv *km_matrix_of(const km_cpu_task *task)
 {

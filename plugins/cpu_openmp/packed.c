@@ -1,8 +1,7 @@
 /* sell, slices and blocks: shares the rows among the threads, to convert and to multiply. */
 #include "packer.h"
 
-enum { SPLIT_ROW = 2048, STRETCH_BYTES = 192 << 10 };
-enum { ALTERNATING, FORWARD };
+enum { SPLIT_ROW = 2048 };
 /* A thread whose share of the matrix is larger waits for memory, and has time for more loads. */
 enum { CACHED_BYTES = 8 << 20 };
 
@@ -78,27 +77,18 @@ static km_status check_padding(const km_cpu_task *task, km_packer model, km_pack
     return km_check_padding(task->request, slots, error);
 }
 
-static km_status convert(km_cpu_task *task, km_pool *scratch, km_packer model, km_error *error)
+static km_status convert(km_cpu_task *task, km_packer model, km_packer *packers, km_error *error)
 {
-    const bool alternates =
-        model.features != KM_SELL && km_option_of(task->request, "sweep") == ALTERNATING;
-    km_packer *packers = NULL;
     km_cut *starts = NULL;
-    km_stream_share *shares = NULL;
-    KM_TAKE(scratch, packers, task->threads, error);
-    KM_TAKE(scratch, starts, 2 * (task->threads + 1), error);
     if (model.features == KM_SELL)
         KM_TRY(check_padding(task, model, packers, error));
     KM_TRY(pack(task, model, packers, error));
     KM_TRY(km_pool_status(&task->pool, error));
-    KM_TAKE(&task->pool, shares, task->threads, error);
+    KM_TAKE(&task->pool, starts, 2 * (task->threads + 1), error);
     km_join_streams(packers, task->threads, starts);
-    for (int thread = 0; thread < task->threads; thread++) {
-        shares[thread] = km_share_of_stream(packers, task->threads, starts + thread,
-                                            alternates ? STRETCH_BYTES : INT64_MAX);
-        task->carries_used |= shares[thread].carried_row >= 0;
-    }
-    task->format = shares;
+    for (int thread = 0; thread < task->threads; thread++)
+        task->carries_used |= starts[thread].carried_row >= 0;
+    task->format = starts;
     return KM_OK;
 }
 
@@ -115,7 +105,9 @@ static km_status build(km_cpu_task *task, km_features features, int64_t window, 
                              .load_cost = is_cached ? 3 : 1,
                              .pool = &task->pool};
     km_pool scratch = {0};
-    const km_status status = convert(task, &scratch, model, error);
+    km_packer *packers = NULL;
+    KM_TAKE(&scratch, packers, task->threads, error);
+    const km_status status = convert(task, model, packers, error);
     km_pool_free(&scratch);
     return status == KM_OK ? km_choose_gather(task, setup, error) : status;
 }
@@ -135,10 +127,6 @@ static km_status build_blocks(km_cpu_task *task, km_setup *setup, km_error *erro
     return build(task, KM_BLOCKS, km_option_of(task->request, "window"), setup, error);
 }
 
-const km_option km_sweep_option = KM_CHOICE_OPTION(
-    "sweep", "alternating", KM_WORDS("alternating", "forward"),
-    "whether every other product starts at the end, which the caches still hold", NULL);
-
 const km_kernel km_cpu_sell =
     KM_OWN_SPMV(km_both_precisions, build_sell, .name = "sell",
                 .help = "SELL-C-sigma: a row a lane, sorted in windows",
@@ -148,9 +136,9 @@ const km_kernel km_cpu_slices =
     KM_OWN_SPMV(km_both_precisions, build_slices, .name = "slices",
                 .help = "SELL with narrow or implicit indices, long rows split",
                 .options = KM_OPTIONS(&km_threads_option, &km_isa_option, &km_gather_option,
-                                      &km_fetch_option, &km_sweep_option, &km_window_option));
+                                      &km_fetch_option, &km_window_option));
 const km_kernel km_cpu_blocks =
     KM_OWN_SPMV(km_both_precisions, build_blocks, .name = "blocks",
                 .help = "slices of small dense blocks, where the matrix has them",
                 .options = KM_OPTIONS(&km_threads_option, &km_isa_option, &km_gather_option,
-                                      &km_fetch_option, &km_sweep_option, &km_window_option));
+                                      &km_fetch_option, &km_window_option));

@@ -36,22 +36,13 @@ typedef struct km_unit {
     uint8_t height : 4, width : 4;
 } km_unit;
 
-/* A place in the stream at which a thread may start. */
+/* A place in the stream at which a thread may start. The task's `format` has one for each thread,
+ * and one for the end. */
 typedef struct km_cut {
     const char *at;
     int64_t cost;        /* of all that comes before */
     int64_t carried_row; /* whose first part comes before, or -1 */
 } km_cut;
-
-/* A thread's share of the stream; the task's `format` has one for each. Every other product takes
- * its stretches from the last to the first, and so starts with what the caches still hold. */
-enum { KM_MOST_STRETCHES = 64 };
-typedef struct km_stream_share {
-    KM_ALIGNED(KM_LINE_BYTES) bool goes_back; /* in the next product */
-    int stretches;
-    int64_t carried_row; /* which the next thread ends, or -1 */
-    const char *bounds[KM_MOST_STRETCHES + 1];
-} km_stream_share;
 
 /* The values of a KM_CONTIGUOUS unit start at a cache line. */
 static inline ptrdiff_t km_bytes_to_line(const char *address)

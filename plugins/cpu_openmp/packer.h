@@ -37,7 +37,7 @@ typedef struct km_packer {
     km_unit *last;       /* which may get more slices; or NULL */
     int64_t slots, cost; /* so far */
 
-    km_cut cuts[KM_MOST_CUTS]; /* with the cost from this thread's start, until they are joined */
+    km_cut cuts[KM_MOST_CUTS]; /* with the cost from this thread's start */
     int cut_count;
     bool is_cleared; /* the window; its zeros must be written before its sums, and so by one thread
                       */
@@ -56,9 +56,6 @@ void km_open_stream(km_packer *packer, int64_t carried_row);
 /* Makes one stream of the threads', and gives each thread an equal cost of it. `starts` needs room
  * for twice `threads + 1`. */
 void km_join_streams(km_packer *packers, int threads, km_cut *starts);
-/* The share between start[0] and start[1], in stretches that cost at least so much. */
-km_stream_share km_share_of_stream(const km_packer *packers, int threads, const km_cut *start,
-                                   int64_t least_cost);
 
 /* slices.c. How many blocks of `width` columns cover the group's. Stops counting above `most`. */
 int32_t km_count_blocks(const km_spmv *matrix, km_group group, int width, int64_t most);

@@ -95,7 +95,8 @@ static km_cut fair_start(const km_packer *packers, int threads, const km_cut *st
         owner++;
     km_cut nearest = starts[owner + 1];
     for (int i = 0; i < packers[owner].cut_count; i++) {
-        const km_cut cut = packers[owner].cuts[i];
+        km_cut cut = packers[owner].cuts[i];
+        cut.cost += starts[owner].cost;
         if (llabs(cut.cost - wanted) < llabs(nearest.cost - wanted))
             nearest = cut;
     }
@@ -107,9 +108,8 @@ void km_join_streams(km_packer *packers, int threads, km_cut *starts)
     km_cut *fair = starts + threads + 1;
     int64_t cost = 0;
     for (int thread = 0; thread < threads; thread++) {
-        for (int i = 0; i < packers[thread].cut_count; i++)
-            packers[thread].cuts[i].cost += cost;
         starts[thread] = packers[thread].cuts[0];
+        starts[thread].cost = cost;
         cost += packers[thread].cost;
         leave_chunk(&packers[thread], thread + 1 < threads ? packers[thread + 1].cuts[0].at : NULL);
     }
@@ -120,23 +120,4 @@ void km_join_streams(km_packer *packers, int threads, km_cut *starts)
     /* A thread's own memory is on its NUMA node, so a small gain is none. */
     if (greatest_cost(fair, threads) * 21 < greatest_cost(starts, threads) * 20)
         memcpy(starts, fair, (size_t)threads * sizeof *starts);
-}
-
-/* A stretch carries nothing to the next, but for the last. */
-km_stream_share km_share_of_stream(const km_packer *packers, int threads, const km_cut *start,
-                                   int64_t least_cost)
-{
-    km_stream_share share = {
-        .stretches = 1, .carried_row = start[1].carried_row, .bounds = {start->at}};
-    int64_t last_cost = start->cost;
-    least_cost = KM_GREATER(least_cost, (start[1].cost - start->cost) / KM_MOST_STRETCHES + 1);
-    for (const km_packer *packer = packers; packer < packers + threads; packer++)
-        for (const km_cut *cut = packer->cuts; cut < packer->cuts + packer->cut_count; cut++)
-            if (cut->carried_row < 0 && cut->cost - last_cost >= least_cost &&
-                start[1].cost - cut->cost >= least_cost) {
-                share.bounds[share.stretches++] = cut->at;
-                last_cost = cut->cost;
-            }
-    share.bounds[share.stretches] = start[1].at;
-    return share;
 }

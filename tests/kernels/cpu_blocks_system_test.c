@@ -44,6 +44,13 @@ Test(cpu_blocks, each_shape_of_block_and_of_long_row_is_right)
              "[f32,f64]");
     run_with("strips.el --set 'with={alpha: -2, beta: 0.5}'", "blocks, window: 128, threads: 3",
              "f64");
+    run_with("strips.el", "blocks, window: 128, fetch: spread, gather: [loads, instruction]",
+             "[f32,f64]");
+}
+
+Test(cpu_blocks, column_blocks_are_right_where_they_fetch_a_large_x_ahead)
+{
+    run_with("ragged:rows=4000,cols=3000000", "column_blocks, threads: 1", "f64");
 }
 
 Test(cpu_blocks, a_mesh_takes_under_two_thirds_of_the_bytes_of_csr)

@@ -1,10 +1,8 @@
 /* The packed format of sell, slices and blocks; ../packed.h describes it. */
 #include "../packed.h"
+#include "fetch.h"
 #include "pick.h"
 #include "scaling.h"
-
-/* The hardware's prefetcher stops at each 4 KiB, and starts too late for short rows. */
-enum { AHEAD_BYTES = 2048 };
 
 /* What a thread keeps from one unit to the next. */
 struct pass {
@@ -15,30 +13,6 @@ struct pass {
 
 /* Multiplies a unit, and returns what follows it. */
 typedef const char *unit_fn(const km_unit *unit, const real *x, real *y, struct pass *pass);
-
-/* That prefetcher also runs only so far ahead in one page. Where pieces of the next four pages are
- * asked for in turn, it works on all of those at once, and more is on its way from memory. This is
- * how far ahead each piece of the present four fetches. */
-enum { PAGE_BYTES = 4096, PAGES = 4, PIECE_BYTES = 256, PIECES = PAGES * PAGE_BYTES / PIECE_BYTES };
-#define DISTANCE(piece)                                                                            \
-    ((PAGES + (piece) % PAGES) * PAGE_BYTES + ((piece) / PAGES - (piece)) * PIECE_BYTES)
-static const int distances[PIECES] = {LIST_16(DISTANCE, 0), LIST_16(DISTANCE, 16),
-                                      LIST_16(DISTANCE, 32), LIST_16(DISTANCE, 48)};
-
-/* The hardware fills the gaps that a small rest leaves. */
-INLINE void fetch_ahead(const char *step, int bytes, bool spreads)
-{
-    const uintptr_t at = (uintptr_t)step;
-    // NOLINTBEGIN(performance-no-int-to-ptr)
-#pragma GCC unroll 16
-    for (int line = 0; line < bytes - KM_LINE_BYTES / 4; line += KM_LINE_BYTES)
-        if (spreads)
-            __builtin_prefetch((const void *)(at + distances[at / PIECE_BYTES % PIECES] + line), 0,
-                               2);
-        else
-            __builtin_prefetch((const void *)(at + AHEAD_BYTES + line));
-    // NOLINTEND(performance-no-int-to-ptr)
-}
 
 INLINE void store_in_order(vector sums, struct scaling scaling, real *y)
 {
@@ -198,34 +172,23 @@ INLINE unit_fn *function_for(const km_unit *unit, bool by_instruction)
     return by_loads[unit->kind == KM_WIDE][unit->width - 1][unit->height - 1];
 }
 
-INLINE void multiply_stretch(bool by_instruction, const km_cpu_task *task,
-                             const char *const *bounds, struct pass *pass)
+INLINE void multiply_share(bool by_instruction, bool spreads, const km_cpu_task *task, int thread)
 {
+    const km_cut *start = (const km_cut *)task->format + thread, end = start[1];
     const real *x = task->input;
     real *y = task->output;
-    const real betas[2] = {pass->scaling.beta, pass->scaling.beta != 0};
-    for (const char *at = bounds[0], *end = bounds[1]; at != end;) {
+    struct pass pass = {scaling_of(task), 0, spreads};
+    const real betas[2] = {pass.scaling.beta, pass.scaling.beta != 0};
+    for (const char *at = start->at; at != end.at;) {
         const km_unit *unit = (const km_unit *)at;
-        pass->scaling.beta = betas[unit->is_cleared];
+        pass.scaling.beta = betas[unit->is_cleared];
         if (unit->kind == KM_JUMP)
             memcpy((void *)&at, unit + 1, sizeof at);
         else
-            at = function_for(unit, by_instruction)(unit, x + unit->base, y + unit->row, pass);
+            at = function_for(unit, by_instruction)(unit, x + unit->base, y + unit->row, &pass);
     }
-}
-
-INLINE void multiply_share(bool by_instruction, bool spreads, const km_cpu_task *task, int thread)
-{
-    km_stream_share *share = (km_stream_share *)task->format + thread;
-    const struct scaling scaling = scaling_of(task);
-    for (int turn = 0, last = share->stretches - 1; turn <= last; turn++) {
-        const int stretch = share->goes_back ? last - turn : turn;
-        struct pass pass = {scaling, 0, spreads};
-        multiply_stretch(by_instruction, task, share->bounds + stretch, &pass);
-        if (stretch == last && share->carried_row >= 0)
-            task->carries[thread] = (km_carry){share->carried_row, scaling.alpha * pass.carry};
-    }
-    share->goes_back = !share->goes_back;
+    if (end.carried_row >= 0)
+        task->carries[thread] = (km_carry){end.carried_row, pass.scaling.alpha * pass.carry};
 }
 
 BODY(packed)
