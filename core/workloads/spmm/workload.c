@@ -72,17 +72,6 @@ static km_status open_problem(const km_store *store, km_problem *problem, km_err
     return KM_OK;
 }
 
-/* How far apart the rows of a dense matrix lie, and the columns. */
-struct strides {
-    int64_t row, column;
-};
-
-static struct strides strides_of(const km_spmm *problem, int64_t rows)
-{
-    return problem->layout == KM_ROW_MAJOR ? (struct strides){problem->k, 1}
-                                           : (struct strides){1, rows};
-}
-
 /* The columns of X take spmv's probes in turn, so a trial holds k of them. */
 static inline int64_t probe_in(const struct pass *pass, int64_t j)
 {
@@ -95,7 +84,7 @@ static void fill_rows(void *context, int64_t begin, int64_t end)
     const struct pass *pass = context;
     const struct opened *opened = pass->opened;
     const km_precision precision = *opened->precision;
-    const struct strides strides = strides_of(&opened->problem, opened->matrix.cols);
+    const km_strides strides = km_strides_of(&opened->problem, opened->matrix.cols);
     const int64_t k = opened->problem.k;
     for (int64_t i = begin; i < end; i++) {
         const double x = km_load(&precision, pass->x, i);
@@ -150,7 +139,7 @@ static void judge_rows(void *context, int64_t begin, int64_t end)
     struct pass *pass = context;
     const struct opened *opened = pass->opened;
     const km_spmv_reference reference = opened->reference;
-    const struct strides strides = strides_of(&opened->problem, opened->matrix.rows);
+    const km_strides strides = km_strides_of(&opened->problem, opened->matrix.rows);
     const bool masked = pass->trial >= KM_TRIAL_FIRST_PROBE;
     km_tally tally = {0};
     for (int64_t i = begin; i < end; i++) {

@@ -1,5 +1,5 @@
 /* SpMM on slices of panels; formats/panel_slices.h describes them. */
-#include "dense.h"
+#include "../spmm.h"
 #include "vector.h"
 
 /* A tile of Y stays in registers. With 16 of them, 12 can be sums. */
@@ -17,7 +17,7 @@ struct tile {
     int64_t first, end, k;
     const real *x;
     real *y, *buffer;
-    struct strides in, out;
+    km_strides in, out;
     bool by_rows, streams;
 };
 
@@ -211,8 +211,8 @@ static void multiply_share(const km_cpu_task *task, int thread, bool fetches, bo
     struct tile tile = {format->slices,
                         .end = format->starts[thread],
                         .k = problem->k,
-                        .in = strides_of(problem, problem->matrix->cols),
-                        .out = strides_of(problem, problem->matrix->rows),
+                        .in = km_strides_of(problem, problem->matrix->cols),
+                        .out = km_strides_of(problem, problem->matrix->rows),
                         .by_rows = problem->layout == KM_ROW_MAJOR,
                         .streams = streams && problem->k % PART_LANES == 0};
     while (tile.end < end) {

@@ -1,13 +1,13 @@
 /* SpMM as plain loops. */
-#include "dense.h"
+#include "../spmm.h"
 #include "typed.h"
 
 BODY(spmm_csr)
 {
     const km_spmm problem = *(const km_spmm *)task->request->problem->data;
     const km_cpu_csr_arrays csr = *(const km_cpu_csr_arrays *)task->format;
-    const struct strides in = strides_of(&problem, problem.matrix->cols),
-                         out = strides_of(&problem, problem.matrix->rows);
+    const km_strides in = km_strides_of(&problem, problem.matrix->cols),
+                     out = km_strides_of(&problem, problem.matrix->rows);
     const real *values = csr.values;
     for (int64_t row = km_share(task, thread, problem.matrix->rows, 1),
                  last = km_share(task, thread + 1, problem.matrix->rows, 1);

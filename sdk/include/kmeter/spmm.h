@@ -20,4 +20,16 @@ typedef struct km_spmm {
     const km_spmv *matrix;
 } km_spmm;
 
+/* How many numbers apart the rows of X or Y lie, and the columns. */
+typedef struct km_strides {
+    int64_t row, column;
+} km_strides;
+
+/* `rows` are the matrix's `cols` for X, and its `rows` for Y. */
+static inline km_strides km_strides_of(const km_spmm *problem, int64_t rows)
+{
+    const km_strides by_rows = {problem->k, 1}, by_columns = {1, rows};
+    return problem->layout == KM_ROW_MAJOR ? by_rows : by_columns;
+}
+
 #endif
