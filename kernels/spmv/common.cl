@@ -61,5 +61,8 @@ DEVICE void multiply_piece(PIECE_PARAMETERS, IN(km_stored) x, OUTPUT_PARAMETERS,
     sum = km_array_total(sums + split.y, split.z, scratch);
     if (THREAD == 0)
         put_row(OUTPUT_ARGUMENTS, split.x, sum);
+#elif !defined(KM_PTX)
+    /* Without this, PoCL miscompiles the branch above, which ends its part of a kernel. */
+    BARRIER();
 #endif
 }

@@ -11,10 +11,12 @@ enum { MOST_UPDATES = 64, LARGEST_EXPONENT = 20 };
 
 km_scaling km_scaling_after(const km_spmv *matrix, const km_precision *sums, uint32_t updates)
 {
-    km_scaling scaling = {.start = 1, .sums = sums};
     if (matrix->beta == 0) /* each update then starts afresh */
         updates = 1;
-    for (; scaling.updates < updates && scaling.updates < MOST_UPDATES; scaling.updates++) {
+    if (updates > MOST_UPDATES)
+        updates = MOST_UPDATES;
+    km_scaling scaling = {.start = 1, .sums = sums, .updates = updates};
+    for (uint32_t update = 0; update < updates; update++) {
         scaling.product = matrix->alpha + matrix->beta * scaling.product;
         scaling.product_size = fabs(matrix->alpha) + fabs(matrix->beta) * scaling.product_size;
         scaling.start *= matrix->beta;

@@ -178,7 +178,7 @@ INLINE void multiply_share(bool by_instruction, bool spreads, const km_cpu_task 
     const real *x = task->input;
     real *y = task->output;
     struct pass pass = {scaling_of(task), 0, spreads};
-    const real betas[2] = {pass.scaling.beta, pass.scaling.beta != 0};
+    const real betas[2] = {pass.scaling.beta, (real)(pass.scaling.beta != 0)};
     for (const char *at = start->at; at != end.at;) {
         const km_unit *unit = (const km_unit *)at;
         pass.scaling.beta = betas[unit->is_cleared];

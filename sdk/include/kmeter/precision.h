@@ -17,15 +17,15 @@ typedef enum km_precision_id { KM_F32, KM_F64, KM_F16, KM_BF16, KM_C64, KM_C128 
  * number, and load and store count in them: value i is the numbers 2i and 2i + 1. */
 typedef struct km_precision {
     const char *name;
-    uint32_t bytes;  /* of one value */
-    double roundoff; /* half the distance from 1 to the next number */
-    double smallest; /* positive normal number */
+    uint32_t bytes;          /* of one value */
+    km_precision_id sums_in; /* of sums and outputs: f32 for f16 and bf16, and else itself */
+    double roundoff;         /* half the distance from 1 to the next number */
+    double smallest;         /* positive normal number */
     double largest;
     km_precision_id id;
     uint32_t is_complex;
     double (*load)(const void *array, int64_t index);
     void (*store)(void *array, int64_t index, double value); /* rounds to the nearest */
-    km_precision_id sums_in; /* of sums and outputs: f32 for f16 and bf16, and else itself */
 } km_precision;
 
 static inline double km_load_f32(const void *array, int64_t index)
@@ -100,12 +100,12 @@ static inline const km_precision *km_precision_at(size_t index)
 {
     // clang-format off
     static const km_precision table[] = {
-        {"f32", 4, FLT_EPSILON / 2, FLT_MIN, FLT_MAX, KM_F32, 0, km_load_f32, km_store_f32, KM_F32},
-        {"f64", 8, DBL_EPSILON / 2, DBL_MIN, DBL_MAX, KM_F64, 0, km_load_f64, km_store_f64, KM_F64},
-        {"f16", 2, 1.0 / 2048, 1.0 / 16384, 65504, KM_F16, 0, km_load_f16, km_store_f16, KM_F32},
-        {"bf16", 2, 1.0 / 256, FLT_MIN, 3.3895313892515355e38, KM_BF16, 0, km_load_bf16, km_store_bf16, KM_F32},
-        {"c64", 8, FLT_EPSILON / 2, FLT_MIN, FLT_MAX, KM_C64, 1, km_load_f32, km_store_f32, KM_C64},
-        {"c128", 16, DBL_EPSILON / 2, DBL_MIN, DBL_MAX, KM_C128, 1, km_load_f64, km_store_f64, KM_C128},
+        {"f32", 4, KM_F32, FLT_EPSILON / 2, FLT_MIN, FLT_MAX, KM_F32, 0, km_load_f32, km_store_f32},
+        {"f64", 8, KM_F64, DBL_EPSILON / 2, DBL_MIN, DBL_MAX, KM_F64, 0, km_load_f64, km_store_f64},
+        {"f16", 2, KM_F32, 1.0 / 2048, 1.0 / 16384, 65504, KM_F16, 0, km_load_f16, km_store_f16},
+        {"bf16", 2, KM_F32, 1.0 / 256, FLT_MIN, 3.3895313892515355e38, KM_BF16, 0, km_load_bf16, km_store_bf16},
+        {"c64", 8, KM_C64, FLT_EPSILON / 2, FLT_MIN, FLT_MAX, KM_C64, 1, km_load_f32, km_store_f32},
+        {"c128", 16, KM_C128, DBL_EPSILON / 2, DBL_MIN, DBL_MAX, KM_C128, 1, km_load_f64, km_store_f64},
     };
     // clang-format on
     return index < sizeof table / sizeof *table ? &table[index] : NULL;
@@ -114,7 +114,8 @@ static inline const km_precision *km_precision_at(size_t index)
 /* The row of a precision's sums and outputs. */
 static inline const km_precision *km_precision_of_sums(const km_precision *precision)
 {
-    return km_precision_at(precision->sums_in);
+    const km_precision *sums = km_precision_at(precision->sums_in);
+    return sums ? sums : precision;
 }
 
 /* The row of that name, or NULL if there is none. */
