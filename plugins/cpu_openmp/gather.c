@@ -1,31 +1,30 @@
 /* Chooses how the packed format's body gathers from x, and fetches its stream. Processors differ
  * too much for a rule: on some the gather instruction is the fastest way, and on others it takes
  * twice as long as plain loads, which in turn may do best in the narrower vectors of AVX2. */
-#include "kernels.h"
+#include "packed.h"
 
 enum { LOADS, INSTRUCTION, FASTEST };
-enum { NEAR_BY, SPREAD };
-/* Spread fetches cost a little where the stream comes from a cache. */
-enum { LEAST_SPREAD_BYTES = 4 << 20 };
+/* Far and spread fetches cost a little where the stream comes from a cache. */
+enum { LEAST_DISTANT_BYTES = 4 << 20 };
 
 static const char *const gathers[] = {"loads", "instruction", "fastest", NULL};
 const km_option km_gather_option =
     KM_CHOICE_OPTION("gather", "fastest", gathers, "how x is gathered; `fastest` times both ways",
                      "loads", "instruction");
 
-static const char *const fetches[] = {"near", "spread", "fastest", NULL};
+static const char *const fetches[] = {"near", "far", "spread", "fastest", NULL};
 const km_option km_fetch_option = KM_CHOICE_OPTION(
     "fetch", "fastest", fetches,
-    "the matrix is fetched a little ahead, or from several pages at once; `fastest` times both",
+    "the matrix is fetched a little ahead, far ahead, or from several pages at once; `fastest` times all",
     NULL);
 
 static km_body *body_for(const km_cpu_task *task, km_isa isa, int gather, int fetch)
 {
-    if (fetch == SPREAD)
-        return gather == INSTRUCTION ? KM_BODIES_BY_ISA(task, packed_gathers_spread)[isa]
-                                     : KM_BODIES_BY_ISA(task, packed_spread)[isa];
-    return gather == INSTRUCTION ? KM_BODIES_BY_ISA(task, packed_gathers)[isa]
-                                 : KM_BODIES_BY_ISA(task, packed)[isa];
+#define BODY_OF(name) KM_BODIES_BY_ISA(task, name)[isa]
+    km_body *const bodies[][KM_FETCHES] = {
+        {BODY_OF(packed_near), BODY_OF(packed_far), BODY_OF(packed_spread)},
+        {BODY_OF(packed_gathers_near), BODY_OF(packed_gathers_far), BODY_OF(packed_gathers_spread)}};
+    return bodies[gather == INSTRUCTION][fetch];
 }
 
 static void add_way(km_ways *ways, const km_cpu_task *task, km_isa isa, int gather, int fetch)
@@ -50,12 +49,16 @@ static km_status choose_fetch(km_cpu_task *task, km_isa isa, int gather, int *fe
                               km_setup *setup, km_error *error)
 {
     const char *replay = task->request->replay;
-    km_body *const bodies[] = {body_for(task, isa, gather, NEAR_BY),
-                               body_for(task, isa, gather, SPREAD)};
-    *fetch = replay && strstr(replay, "fetch=spread") ? SPREAD : NEAR_BY;
-    if (replay || task->pool.bytes / (uint64_t)task->threads < LEAST_SPREAD_BYTES)
+    km_body *bodies[KM_FETCHES];
+    *fetch = KM_FETCH_NEAR;
+    for (int way = 0; way < KM_FETCHES; way++) {
+        bodies[way] = body_for(task, isa, gather, way);
+        if (replay && strstr(replay, fetches[way]))
+            *fetch = way;
+    }
+    if (replay || task->pool.bytes / (uint64_t)task->threads < LEAST_DISTANT_BYTES)
         return KM_OK;
-    return km_cpu_find_fastest_body(task, bodies, 2, fetch, setup, error);
+    return km_cpu_find_fastest_body(task, bodies, KM_FETCHES, fetch, setup, error);
 }
 
 km_status km_choose_gather(km_cpu_task *task, km_setup *setup, km_error *error)
@@ -64,11 +67,11 @@ km_status km_choose_gather(km_cpu_task *task, km_setup *setup, km_error *error)
               asked_fetch = km_option_of(task->request, "fetch");
     const km_isa isa = km_isa_of(task, gather == FASTEST ? widest_at_full_clock() : km_best_isa());
     int fetch = asked_fetch;
-    KM_TRY(KM_CHOOSE_BODY(task, packed, setup, error)); /* which fails if the CPU lacks that set */
-    if (fetch == FASTEST)
+    KM_TRY(KM_CHOOSE_BODY(task, packed_near, setup, error)); /* which fails if the CPU lacks that set */
+    if (fetch == KM_FETCHES)
         KM_TRY(choose_fetch(task, isa, gather, &fetch, setup, error));
     task->body = body_for(task, isa, gather, fetch);
-    if (gather != FASTEST && asked_fetch != FASTEST)
+    if (gather != FASTEST && asked_fetch != KM_FETCHES)
         return KM_OK;
     km_ways ways = {0};
     add_way(&ways, task, isa, gather == FASTEST ? LOADS : gather, fetch);

@@ -36,6 +36,9 @@ typedef struct km_unit {
     uint8_t height : 4, width : 4;
 } km_unit;
 
+/* How the stream is fetched ahead of its use; bodies/fetch.h describes each. */
+typedef enum { KM_FETCH_NEAR, KM_FETCH_FAR, KM_FETCH_SPREAD, KM_FETCHES } km_fetch;
+
 /* A place in the stream at which a thread may start. The task's `format` has one for each thread,
  * and one for the end. */
 typedef struct km_cut {

@@ -8,7 +8,7 @@
 struct pass {
     struct scaling scaling;
     real carry;
-    bool spreads; /* its fetches */
+    km_fetch fetch;
 };
 
 /* Multiplies a unit, and returns what follows it. */
@@ -68,7 +68,7 @@ INLINE void store_totals(const vector *sums, int height, bool carried, real *y, 
 struct shape {
     bool is_wide, by_instruction;
     int height, width;
-    bool spreads;
+    km_fetch fetch;
 };
 
 INLINE const char *add_step(struct shape shape, const char *at, const real *x, vector *sums)
@@ -76,7 +76,7 @@ INLINE const char *add_step(struct shape shape, const char *at, const real *x, v
     const int index_bytes = shape.is_wide ? sizeof(uint32_t) : sizeof(uint16_t),
               step_bytes = LANES * index_bytes + shape.height * shape.width * KM_LINE_BYTES;
     const real *values = (const real *)(at + (ptrdiff_t)LANES * index_bytes);
-    fetch_ahead(at, step_bytes, shape.spreads);
+    fetch_ahead(at, step_bytes, shape.fetch);
 #pragma GCC unroll 4
     for (int p = 0; p < PARTS; p++) {
         const char *indices = at + (ptrdiff_t)p * PART_LANES * index_bytes;
@@ -118,18 +118,29 @@ INLINE const char *multiply_gathered(struct shape shape, const km_unit *header, 
     return at;
 }
 
+INLINE const char *multiply_shape(struct shape shape, const km_unit *unit, const real *x, real *y,
+                                  struct pass *pass)
+{
+    const bool is_plain = shape.height * shape.width == 1;
+    if (is_plain && shape.fetch == KM_FETCH_NEAR)
+        return multiply_gathered(shape, unit, x, y, pass);
+    if (is_plain && shape.fetch == KM_FETCH_FAR)
+        return multiply_gathered(shape, unit, x, y, pass);
+    return multiply_gathered(shape, unit, x, y, pass);
+}
+
 static const char *multiply_contiguous(const km_unit *header, const real *x, real *y,
                                        struct pass *pass)
 {
     const km_unit unit = *header;
-    const bool spreads = pass->spreads;
+    const km_fetch fetch = pass->fetch;
     const int32_t *offsets = (const int32_t *)(header + 1);
     const char *at = (const char *)(offsets + unit.steps);
     at += km_bytes_to_line(at);
     for (int slice = 0; slice < unit.slices; slice++, x += LANES, y += LANES) {
         vector sum = zero();
         for (int32_t step = 0; step < unit.steps; step++, at += KM_LINE_BYTES) {
-            fetch_ahead(at, KM_LINE_BYTES, spreads);
+            fetch_ahead(at, KM_LINE_BYTES, fetch);
             sum = multiply_add(load((const real *)at), load(x + offsets[step]), sum);
         }
         if (unit.ending == KM_IN_ORDER)
@@ -145,10 +156,7 @@ static const char *multiply_contiguous(const km_unit *header, const real *x, rea
 #define DEFINE(name, ...)                                                                          \
     static const char *name(const km_unit *unit, const real *x, real *y, struct pass *pass)        \
     {                                                                                              \
-        const struct shape near_by = {__VA_ARGS__}, shape = {__VA_ARGS__, pass->spreads};          \
-        return shape.height * shape.width == 1 && !shape.spreads                                   \
-                   ? multiply_gathered(near_by, unit, x, y, pass)                                  \
-                   : multiply_gathered(shape, unit, x, y, pass);                                   \
+        return multiply_shape((struct shape){__VA_ARGS__, pass->fetch}, unit, x, y, pass); \
     }
 #define DEFINE_SHAPE(wide, width, height)                                                          \
     DEFINE(shape_##wide##width##height, wide, false, height, width)
@@ -172,12 +180,12 @@ INLINE unit_fn *function_for(const km_unit *unit, bool by_instruction)
     return by_loads[unit->kind == KM_WIDE][unit->width - 1][unit->height - 1];
 }
 
-INLINE void multiply_share(bool by_instruction, bool spreads, const km_cpu_task *task, int thread)
+static void multiply_share(bool by_instruction, km_fetch fetch, const km_cpu_task *task, int thread)
 {
     const km_cut *start = (const km_cut *)task->format + thread, end = start[1];
     const real *x = task->input;
     real *y = task->output;
-    struct pass pass = {scaling_of(task), 0, spreads};
+    struct pass pass = {scaling_of(task), 0, fetch};
     const real betas[2] = {pass.scaling.beta, (real)(pass.scaling.beta != 0)};
     for (const char *at = start->at; at != end.at;) {
         const km_unit *unit = (const km_unit *)at;
@@ -191,22 +199,10 @@ INLINE void multiply_share(bool by_instruction, bool spreads, const km_cpu_task 
         task->carries[thread] = (km_carry){end.carried_row, pass.scaling.alpha * pass.carry};
 }
 
-BODY(packed)
-{
-    multiply_share(false, false, task, thread);
-}
+#define DEFINE_BODIES(way, fetch) \
+    BODY(packed_##way) { multiply_share(false, fetch, task, thread); } \
+    BODY(packed_gathers_##way) { multiply_share(true, fetch, task, thread); }
 
-BODY(packed_spread)
-{
-    multiply_share(false, true, task, thread);
-}
-
-BODY(packed_gathers)
-{
-    multiply_share(true, false, task, thread);
-}
-
-BODY(packed_gathers_spread)
-{
-    multiply_share(true, true, task, thread);
-}
+DEFINE_BODIES(near, KM_FETCH_NEAR)
+DEFINE_BODIES(far, KM_FETCH_FAR)
+DEFINE_BODIES(spread, KM_FETCH_SPREAD)
