@@ -13,17 +13,19 @@ const km_option km_gather_option =
                      "loads", "instruction");
 
 static const char *const fetches[] = {"near", "far", "spread", "fastest", NULL};
-const km_option km_fetch_option = KM_CHOICE_OPTION(
-    "fetch", "fastest", fetches,
-    "the matrix is fetched a little ahead, far ahead, or from several pages at once; `fastest` times all",
-    NULL);
+const km_option km_fetch_option =
+    KM_CHOICE_OPTION("fetch", "fastest", fetches,
+                     "the matrix is fetched a little ahead, far ahead, or from several pages at "
+                     "once; `fastest` times all",
+                     NULL);
 
 static km_body *body_for(const km_cpu_task *task, km_isa isa, int gather, int fetch)
 {
 #define BODY_OF(name) KM_BODIES_BY_ISA(task, name)[isa]
     km_body *const bodies[][KM_FETCHES] = {
         {BODY_OF(packed_near), BODY_OF(packed_far), BODY_OF(packed_spread)},
-        {BODY_OF(packed_gathers_near), BODY_OF(packed_gathers_far), BODY_OF(packed_gathers_spread)}};
+        {BODY_OF(packed_gathers_near), BODY_OF(packed_gathers_far),
+         BODY_OF(packed_gathers_spread)}};
     return bodies[gather == INSTRUCTION][fetch];
 }
 
@@ -67,7 +69,8 @@ km_status km_choose_gather(km_cpu_task *task, km_setup *setup, km_error *error)
               asked_fetch = km_option_of(task->request, "fetch");
     const km_isa isa = km_isa_of(task, gather == FASTEST ? widest_at_full_clock() : km_best_isa());
     int fetch = asked_fetch;
-    KM_TRY(KM_CHOOSE_BODY(task, packed_near, setup, error)); /* which fails if the CPU lacks that set */
+    KM_TRY(KM_CHOOSE_BODY(task, packed_near, setup,
+                          error)); /* which fails if the CPU lacks that set */
     if (fetch == KM_FETCHES)
         KM_TRY(choose_fetch(task, isa, gather, &fetch, setup, error));
     task->body = body_for(task, isa, gather, fetch);

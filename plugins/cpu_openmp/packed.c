@@ -2,6 +2,7 @@
 #include "packer.h"
 
 enum { SPLIT_ROW = 2048 };
+enum { REGION_ROWS = 1 << 18, REGION_ENTRIES = 1 << 21 };
 /* A thread whose share of the matrix is larger waits for memory, and has time for more loads. */
 enum { CACHED_BYTES = 8 << 20 };
 
@@ -37,8 +38,12 @@ static void pack_share(km_packer *packer, km_path_point start, km_path_point end
         pack_stretch(packer, row, start.entry, matrix->row_offsets[row + 1], KM_SUMMED);
         row++;
     }
-    for (; row < end.row; row += window)
-        km_pack_window(packer, row, KM_LESSER(row + window, end.row));
+    for (int64_t first = row; first < end.row; first = row) {
+        while (row < end.row && row + window - first <= REGION_ROWS &&
+               matrix->row_offsets[row] - matrix->row_offsets[first] < REGION_ENTRIES)
+            row = KM_LESSER(row + window, end.row);
+        km_pack_region(packer, first, row);
+    }
     if (end.entry > KM_GREATER(matrix->row_offsets[end.row], start.entry))
         pack_stretch(packer, end.row, KM_GREATER(matrix->row_offsets[end.row], start.entry),
                      end.entry, KM_CARRIED);
@@ -52,12 +57,17 @@ static km_status pack(const km_cpu_task *task, km_packer model, km_packer *packe
     km_pool scratch = {0};
     KM_TAKE(&scratch, model.groups, room * task->threads, error);
     model.keys = km_pool_take(&scratch, room * task->threads, sizeof *model.keys);
+    const int64_t pieces = model.region.room;
+    model.region.left = km_pool_take(&scratch, pieces * task->threads, sizeof(km_group));
+    model.region.keys = km_pool_take(&scratch, 2 * pieces * task->threads, sizeof(uint64_t));
     const km_status status = km_pool_status(&scratch, error);
 #pragma omp parallel for
     for (int thread = 0; thread < (status == KM_OK ? task->threads : 0); thread++) {
         km_packer packer = model; /* on the stack, it shares no cache line with another's */
         packer.groups += room * thread;
         packer.keys += room * thread;
+        packer.region.left += pieces * thread;
+        packer.region.keys += 2 * pieces * thread;
         pack_share(&packer, start_of(task, model.features, thread),
                    start_of(task, model.features, thread + 1));
         packers[thread] = packer;
@@ -98,12 +108,17 @@ static km_status build(km_cpu_task *task, km_features features, int64_t window, 
     const km_spmv *matrix = km_matrix_of(task);
     const bool is_cached = !km_is_cold(task->request) &&
                            matrix->nnz * matrix->value_bytes / task->threads < CACHED_BYTES;
-    const km_packer model = {.matrix = matrix,
-                             .features = features,
-                             .lanes = KM_LINE_BYTES / (int)matrix->value_bytes,
-                             .window = window,
-                             .load_cost = is_cached ? 3 : 1,
-                             .pool = &task->pool};
+    const km_packer model = {
+        .matrix = matrix,
+        .features = features,
+        .lanes = KM_LINE_BYTES / (int)matrix->value_bytes,
+        .window = window,
+        .region.room =
+            features == KM_BLOCKS && window > 1
+                ? KM_LESSER((matrix->rows + matrix->nnz) / task->threads + 1, REGION_ROWS)
+                : 0,
+        .load_cost = is_cached ? 3 : 1,
+        .pool = &task->pool};
     km_pool scratch = {0};
     km_packer *packers = NULL;
     KM_TAKE(&scratch, packers, task->threads, error);

@@ -23,16 +23,24 @@ typedef enum {
 
 /* Where the lanes' sums go. */
 typedef enum {
-    KM_IN_ORDER, /* to the rows from `row` on */
-    KM_LISTED,   /* to rows that the slice lists after its steps, in 16 bits from `row` */
-    KM_SUMMED,   /* all to `row` and those below it in the block, with what has been carried */
-    KM_CARRIED   /* all to the next unit, which goes on with this row */
+    KM_IN_ORDER,    /* to the rows from `row` on */
+    KM_LISTED_WIDE, /* as the next, in 32 bits; only where a block is one entry */
+    KM_LISTED,      /* to rows that the slice lists after its steps, in 16 bits from `row` */
+    KM_SUMMED,      /* all to `row` and those below it in the block, with what has been carried */
+    KM_CARRIED      /* all to the next unit, which goes on with this row */
 } km_unit_ending;
+
+/* What earlier units have done to a unit's rows of y. */
+typedef enum {
+    KM_UNTOUCHED,
+    KM_CLEARED, /* they have applied beta, to a sum of zero */
+    KM_STARTED  /* and they may have added other pieces of the rows */
+} km_row_state;
 
 typedef struct km_unit {
     int32_t row, base, steps;
     uint8_t slices, kind;
-    uint8_t ending : 4, is_cleared : 1; /* its rows, by an earlier unit, which has applied beta */
+    uint8_t ending : 4, rows_are : 2;
     uint8_t height : 4, width : 4;
 } km_unit;
 

@@ -1,16 +1,16 @@
 /* One thread's conversion to the packed format. packed.c shares the rows among the threads,
- * windows.c sorts them into slices, and slices.c, contiguous.c and long_rows.c add those to the
- * stream, whose memory stream.c keeps. */
+ * regions.c orders them, windows.c sorts them into slices, and slices.c, contiguous.c and
+ * long_rows.c add those to the stream, whose memory stream.c keeps. */
 #pragma once
 
 #include "packed.h"
 
-enum { KM_MOST_CUTS = 64 };
+enum { KM_MOST_CUTS = 64, KM_LONGEST_LANE = 256 };
 
 /* Which of the format's features a kernel uses. */
 typedef enum {
     KM_SELL,   /* none: wide indices, and a lane for each row */
-    KM_SLICES, /* all but blocks */
+    KM_SLICES, /* all but blocks and regions */
     KM_BLOCKS
 } km_features;
 
@@ -21,6 +21,25 @@ typedef struct km_group {
     int32_t length, blocks; /* entries in each row, and how many blocks cover those */
 } km_group;
 
+static inline km_group km_row_alone(const km_spmv *matrix, int64_t row)
+{
+    const int32_t length = (int32_t)km_row_length(matrix, row);
+    return (km_group){matrix->row_offsets[row], (int32_t)row, 1, length, length};
+}
+
+typedef enum {
+    KM_BY_ROWS,
+    KM_BY_MIDDLE_COLUMNS,
+    KM_BY_STRIPES /* of x, at which the longer rows are cut into pieces */
+} km_row_order;
+
+typedef struct km_region {
+    km_row_order order;
+    km_group *left; /* rows or pieces that its windows have not packed */
+    uint64_t *keys; /* to sort those */
+    int64_t count, room;
+} km_region;
+
 typedef struct km_packer {
     const km_spmv *matrix;
     km_features features;
@@ -30,6 +49,7 @@ typedef struct km_packer {
 
     km_group *groups; /* room for a window's, and to sort them */
     uint64_t *keys;
+    km_region region;
 
     km_pool *pool;       /* NULL to count slots, and write nothing */
     int64_t chunk_bytes; /* how much memory to take next */
@@ -39,8 +59,7 @@ typedef struct km_packer {
 
     km_cut cuts[KM_MOST_CUTS]; /* with the cost from this thread's start */
     int cut_count;
-    bool is_cleared; /* the window; its zeros must be written before its sums, and so by one thread
-                      */
+    km_row_state rows_are; /* a row's zero must be written before its sums, and so by one thread */
     int64_t cost_between_cuts;
 } km_packer;
 
@@ -61,7 +80,8 @@ void km_join_streams(km_packer *packers, int threads, km_cut *starts);
 int32_t km_count_blocks(const km_spmv *matrix, km_group group, int width, int64_t most);
 /* What a block of a gathering step costs, in bytes of the stream. */
 int64_t km_block_cost(const km_packer *packer, int height, int width);
-/* A lane for each group. They have one height, and lie within 2^16 rows from `first_row` on. */
+/* A lane for each group. They have one height, and lie from `first_row` on: within 2^16 rows,
+ * unless their blocks are single entries. */
 void km_pack_slice(km_packer *packer, int64_t first_row, const km_group *groups, int count,
                    int width);
 /* Clears a row for each lane. */
@@ -78,3 +98,10 @@ bool km_pack_dense(km_packer *packer, km_group group, km_unit_ending ending);
 void km_pack_long_row(km_packer *packer, km_group group, km_unit_ending ending);
 /* windows.c */
 void km_pack_window(km_packer *packer, int64_t first, int64_t end);
+/* Packs the first `count` of the packer's groups: single rows from `first_row` on. */
+void km_pack_groups(km_packer *packer, int64_t first_row, int64_t count);
+
+/* regions.c */
+void km_pack_region(km_packer *packer, int64_t first, int64_t end);
+/* Leaves a row to the region if its pieces are long enough, and returns whether it did. */
+bool km_leave_in_pieces(km_packer *packer, km_group row);

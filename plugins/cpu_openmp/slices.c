@@ -33,6 +33,13 @@ static int index_bytes(km_unit unit)
     return unit.kind == KM_NARROW ? sizeof(uint16_t) : sizeof(uint32_t);
 }
 
+static int row_bytes(km_unit unit)
+{
+    if (unit.ending == KM_LISTED_WIDE)
+        return sizeof(uint32_t);
+    return unit.ending == KM_LISTED ? sizeof(uint16_t) : 0;
+}
+
 static int64_t step_bytes(const km_packer *packer, km_unit unit)
 {
     return packer->lanes * index_bytes(unit) + unit.height * unit.width * KM_LINE_BYTES;
@@ -74,13 +81,20 @@ static char *add_slice(km_packer *packer, km_unit *unit, const km_group *groups,
     if (joins)
         unit->base = last->base;
     const int64_t blocks = (int64_t)unit->steps * packer->lanes,
-                  listed = unit->ending == KM_LISTED ? packer->lanes : 0;
+                  listed = row_bytes(*unit) ? packer->lanes : 0;
     packer->slots += blocks;
     packer->cost +=
         (blocks * loads_in_block(unit->width) + listed * unit->height) * packer->load_cost;
     return km_add_slice(packer, *unit, joins, NULL,
-                        unit->steps * step_bytes(packer, *unit) +
-                            listed * (int64_t)sizeof(uint16_t));
+                        unit->steps * step_bytes(packer, *unit) + listed * row_bytes(*unit));
+}
+
+INLINE void write_index(bool is_wide, char *indices, int lane, int32_t index)
+{
+    if (is_wide)
+        ((int32_t *)indices)[lane] = index;
+    else
+        ((uint16_t *)indices)[lane] = (uint16_t)index;
 }
 
 /* Writes a group's blocks to one lane of each step, or to all lanes in turn if `lane` is negative.
@@ -99,10 +113,7 @@ INLINE void write_group(const km_packer *packer, km_unit unit, char *step, int l
     for (int64_t k = group.entry, end = k + group.length; k < end;) {
         const int32_t start = start_of_block(&matrix, k, width);
         int64_t column = width == 1 ? 0 : matrix.columns[k] - start;
-        if (unit.kind == KM_NARROW)
-            ((uint16_t *)step)[lane] = (uint16_t)(start - unit.base);
-        else
-            ((int32_t *)step)[lane] = start;
+        write_index(unit.kind == KM_WIDE, step, lane, start - unit.base);
         do {
             for (int64_t i = 0; i < height; i++)
                 km_place_value(&matrix, KM_GREATER(k + i * group.length, 0), step + values_at,
@@ -145,21 +156,23 @@ void km_pack_slice(km_packer *packer, int64_t first_row, const km_group *groups,
                    int width)
 {
     km_unit unit = {.height = groups->height, .width = width};
-    bool in_order = count == packer->lanes && groups->height == 1;
+    bool in_order = count == packer->lanes && groups->height == 1, is_near = true;
     for (int lane = 0; lane < count; lane++) {
         unit.steps = KM_GREATER(unit.steps, groups[lane].blocks);
         in_order &= groups[lane].row == groups->row + lane;
+        is_near &= groups[lane].row - first_row <= UINT16_MAX;
     }
-    unit.ending = in_order ? KM_IN_ORDER : KM_LISTED;
+    unit.ending = in_order ? KM_IN_ORDER : is_near ? KM_LISTED : KM_LISTED_WIDE;
     unit.row = in_order ? groups->row : (int32_t)first_row;
     char *slice = add_slice(packer, &unit, groups, count);
     if (!slice)
         return;
     write_groups(packer, unit, slice, groups, count);
     /* A spare lane names the first lane's row, which is stored last. */
-    uint16_t *rows = (uint16_t *)(slice + unit.steps * step_bytes(packer, unit));
+    char *rows = slice + unit.steps * step_bytes(packer, unit);
     for (int lane = 0; !in_order && lane < packer->lanes; lane++)
-        rows[lane] = (uint16_t)(groups[lane < count ? lane : 0].row - first_row);
+        write_index(!is_near, rows, lane,
+                    (int32_t)(groups[lane < count ? lane : 0].row - first_row));
 }
 
 void km_pack_along_lanes(km_packer *packer, km_group group, int width, km_unit_ending ending)

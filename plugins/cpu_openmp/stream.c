@@ -56,8 +56,8 @@ static void start_unit(km_packer *packer, km_unit unit, const int32_t *offsets, 
 char *km_add_slice(km_packer *packer, km_unit unit, bool joins_last, const int32_t *offsets,
                    int64_t bytes)
 {
-    unit.is_cleared = packer->is_cleared;
-    if (packer->at && (!joins_last || packer->last->is_cleared != unit.is_cleared ||
+    unit.rows_are = packer->rows_are;
+    if (packer->at && (!joins_last || packer->last->rows_are != unit.rows_are ||
                        packer->last->slices == UINT8_MAX || bytes > packer->end - packer->at))
         start_unit(packer, unit, offsets, bytes);
     if (!packer->at)
@@ -71,7 +71,8 @@ char *km_add_slice(km_packer *packer, km_unit unit, bool joins_last, const int32
 
 void km_offer_cut(km_packer *packer, int64_t carried_row)
 {
-    if (!packer->at || packer->is_cleared || packer->cut_count == KM_MOST_CUTS ||
+    if (!packer->at || packer->rows_are != KM_UNTOUCHED || packer->region.order == KM_BY_STRIPES ||
+        packer->cut_count == KM_MOST_CUTS ||
         packer->cost < packer->cuts[packer->cut_count - 1].cost + packer->cost_between_cuts)
         return;
     packer->cuts[packer->cut_count++] = (km_cut){packer->at, packer->cost, carried_row};

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { LONGEST_LANE = 256, SHORTEST_GROUPED = 4, SAMPLED_ROWS = 48, BATCH_BLOCKS = 16384 };
+enum { SHORTEST_GROUPED = 4, SAMPLED_ROWS = 48, BATCH_BLOCKS = 16384 };
 /* What a unit of its own costs a row, beside its padding, as so many lanes of a step. */
 enum { UNIT_SLOTS = 16 };
 
@@ -23,16 +23,10 @@ static bool repeats_row(const km_spmv *matrix, km_group group, int64_t row)
            *own == *other && memcmp(own, other, (size_t)group.length * sizeof *own) == 0;
 }
 
-static km_group row_alone(const km_spmv *matrix, int64_t row)
-{
-    const int32_t length = (int32_t)km_row_length(matrix, row);
-    return (km_group){matrix->row_offsets[row], (int32_t)row, 1, length, length};
-}
-
 static km_group group_at(const struct window *window, int64_t row)
 {
     const km_spmv *matrix = window->packer->matrix;
-    km_group group = row_alone(matrix, row);
+    km_group group = km_row_alone(matrix, row);
     while (window->has_groups && group.height < KM_MOST_HEIGHT &&
            row + group.height < window->end && repeats_row(matrix, group, row + group.height))
         group.height++;
@@ -48,8 +42,8 @@ static void choose_blocks(struct window *window)
     int64_t blocks[KM_MOST_WIDTH + 1] = {0}, repeated = 0;
     for (int64_t row = window->first, turn = 0; row + 1 < window->end;
          row += (window->end - window->first) / SAMPLED_ROWS + 1 + turn++ % 3) {
-        const km_group group = row_alone(matrix, row);
-        if (group.length > LONGEST_LANE)
+        const km_group group = km_row_alone(matrix, row);
+        if (group.length > KM_LONGEST_LANE)
             continue;
         repeated += repeats_row(matrix, group, row + 1) ? group.length : 0;
         for (int width = 1; width <= widest; width++)
@@ -77,6 +71,22 @@ static void clear_if_sparse(struct window *window)
         km_pack_zeros(packer, row);
 }
 
+/* Returns whether nothing is left to pack here. A row that goes in pieces stays as an empty one,
+ * to be cleared. Blocks load x seldom enough as they are. */
+static bool leave_to_region(const struct window *window, km_group *group)
+{
+    km_region *region = &window->packer->region;
+    const bool is_plain = !window->has_groups && window->width == 1;
+    if (region->order == KM_BY_MIDDLE_COLUMNS && is_plain && !window->is_cleared) {
+        region->left[region->count++] = *group;
+        return true;
+    }
+    if (region->order == KM_BY_STRIPES && group->height == 1 &&
+        (is_plain || group->length > KM_LONGEST_LANE) && km_leave_in_pieces(window->packer, *group))
+        group->length = group->blocks = 0;
+    return false;
+}
+
 /* Packs the diagonals and the long rows, and lists the rest. */
 static void collect_groups(struct window *window)
 {
@@ -95,7 +105,9 @@ static void collect_groups(struct window *window)
             next_search = row + ++pause * packer->lanes;
         }
         row += group.height;
-        if (group.length > LONGEST_LANE && !is_sell) {
+        if (leave_to_region(window, &group))
+            continue;
+        if (group.length > KM_LONGEST_LANE && !is_sell) {
             km_pack_long_row(packer, group, KM_SUMMED);
         } else if (group.length || !window->is_cleared) {
             if (window->width > 1)
@@ -191,6 +203,12 @@ static void pack_in_batches(const struct window *window)
     }
 }
 
+void km_pack_groups(km_packer *packer, int64_t first_row, int64_t count)
+{
+    pack_in_batches(
+        &(struct window){.packer = packer, .first = first_row, .width = 1, .count = count});
+}
+
 void km_pack_window(km_packer *packer, int64_t first, int64_t end)
 {
     struct window window = {.packer = packer, .first = first, .end = end, .width = 1};
@@ -198,9 +216,9 @@ void km_pack_window(km_packer *packer, int64_t first, int64_t end)
         choose_blocks(&window);
     if (packer->features != KM_SELL)
         clear_if_sparse(&window);
-    packer->is_cleared = window.is_cleared;
+    packer->rows_are = window.is_cleared ? KM_CLEARED : KM_UNTOUCHED;
     collect_groups(&window);
     pack_in_batches(&window);
-    packer->is_cleared = false;
+    packer->rows_are = KM_UNTOUCHED;
     km_offer_cut(packer, -1);
 }

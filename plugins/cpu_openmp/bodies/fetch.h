@@ -11,9 +11,9 @@ enum { NEAR_BYTES = 2048 };
  * processors do best if every line is asked for, far ahead, and only into the second. */
 enum { FAR_BYTES = 8192 };
 
-/* The hardware's prefetcher runs only so far ahead in one page. Where pieces of the next four pages are
- * asked for in turn, it works on all of those at once, and more is on its way from memory. This is
- * how far ahead each piece of the present four fetches. */
+/* The hardware's prefetcher runs only so far ahead in one page. Where pieces of the next four pages
+ * are asked for in turn, it works on all of those at once, and more is on its way from memory. This
+ * is how far ahead each piece of the present four fetches. */
 enum { PAGE_BYTES = 4096, PAGES = 4, PIECE_BYTES = 256, PIECES = PAGES * PAGE_BYTES / PIECE_BYTES };
 #define DISTANCE(piece)                                                                            \
     ((PAGES + (piece) % PAGES) * PAGE_BYTES + ((piece) / PAGES - (piece)) * PIECE_BYTES)

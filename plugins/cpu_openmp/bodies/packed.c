@@ -14,6 +14,11 @@ struct pass {
 /* Multiplies a unit, and returns what follows it. */
 typedef const char *unit_fn(const km_unit *unit, const real *x, real *y, struct pass *pass);
 
+INLINE ptrdiff_t index_bytes_of(bool is_wide)
+{
+    return is_wide ? sizeof(uint32_t) : sizeof(uint16_t);
+}
+
 INLINE void store_in_order(vector sums, struct scaling scaling, real *y)
 {
     if (scaling.is_used) {
@@ -24,30 +29,51 @@ INLINE void store_in_order(vector sums, struct scaling scaling, real *y)
     store(y, sums);
 }
 
-/* Spare lanes repeat a row, so all of the old y is read before any is written. */
-static void scale_listed(real numbers[][LANES], int height, const uint16_t *rows,
-                         struct scaling scaling, const real *y)
+INLINE vector pick_rows(bool is_wide, const char *rows, const real *y)
 {
-    for (int i = 0; i < height; i++)
-#pragma GCC unroll 16
-        for (int lane = 0; lane < LANES; lane++)
-            numbers[i][lane] = scaled(scaling, numbers[i][lane], y + rows[lane] + i);
+    EACH_PART(pick(is_wide, y, rows + lane * index_bytes_of(is_wide)));
 }
 
-INLINE void store_listed(const vector *sums, int height, const uint16_t *rows,
-                         struct scaling scaling, real *y)
+INLINE vector scale_listed(vector sums, bool is_wide, const char *rows, struct scaling scaling,
+                           const real *y)
 {
-    real numbers[KM_MOST_HEIGHT][LANES];
-#pragma GCC unroll 4
-    for (int i = 0; i < height; i++)
-        store(numbers[i], sums[i]);
-    if (scaling.is_used)
-        scale_listed(numbers, height, rows, scaling, y);
+    sums = times(scaling.alpha, sums);
+    return scaling.beta != 0 ? add(sums, times(scaling.beta, pick_rows(is_wide, rows, y))) : sums;
+}
+
+INLINE void scatter(const vector *sums, int height, bool is_wide, const char *rows, real *y)
+{
 #pragma GCC unroll 16
-    for (int lane = LANES - 1; lane >= 0; lane--)
+    for (int lane = LANES - 1; lane >= 0; lane--) {
+        real *at = y + (is_wide ? ((const uint32_t *)rows)[lane] : ((const uint16_t *)rows)[lane]);
 #pragma GCC unroll 4
         for (int i = 0; i < height; i++)
-            y[rows[lane] + i] = numbers[i][lane];
+            at[i] = sums[i].parts[lane / PART_LANES][lane % PART_LANES];
+    }
+}
+
+/* Spare lanes repeat a row, so all of the old y is read before any is written. */
+static void store_scaled(const real *numbers, bool is_wide, const char *rows,
+                         const struct scaling *scaling, real *y)
+{
+    const vector sums = is_wide ? scale_listed(load(numbers), true, rows, *scaling, y)
+                                : scale_listed(load(numbers), false, rows, *scaling, y);
+    is_wide ? scatter(&sums, 1, true, rows, y) : scatter(&sums, 1, false, rows, y);
+}
+
+INLINE const char *store_listed(const vector *sums, int height, bool is_wide, const char *rows,
+                                const struct scaling *scaling, real *y)
+{
+    if (!scaling->is_used)
+        scatter(sums, height, is_wide, rows, y);
+    else
+#pragma GCC unroll 4
+        for (int i = 0; i < height; i++) {
+            real numbers[LANES];
+            store(numbers, sums[i]);
+            store_scaled(numbers, is_wide, rows, scaling, y + i);
+        }
+    return rows + LANES * index_bytes_of(is_wide);
 }
 
 INLINE void store_totals(const vector *sums, int height, bool carried, real *y, struct pass *pass)
@@ -73,7 +99,7 @@ struct shape {
 
 INLINE const char *add_step(struct shape shape, const char *at, const real *x, vector *sums)
 {
-    const int index_bytes = shape.is_wide ? sizeof(uint32_t) : sizeof(uint16_t),
+    const int index_bytes = (int)index_bytes_of(shape.is_wide),
               step_bytes = LANES * index_bytes + shape.height * shape.width * KM_LINE_BYTES;
     const real *values = (const real *)(at + (ptrdiff_t)LANES * index_bytes);
     fetch_ahead(at, step_bytes, shape.fetch);
@@ -107,8 +133,9 @@ INLINE const char *multiply_gathered(struct shape shape, const km_unit *header, 
         for (int32_t step = 0; step < unit.steps; step++)
             at = add_step(shape, at, x, sums);
         if (unit.ending == KM_LISTED) {
-            store_listed(sums, shape.height, (const uint16_t *)at, pass->scaling, y);
-            at += LANES * sizeof(uint16_t);
+            at = store_listed(sums, shape.height, false, at, &pass->scaling, y);
+        } else if (shape.height * shape.width == 1 && unit.ending == KM_LISTED_WIDE) {
+            at = store_listed(sums, 1, true, at, &pass->scaling, y);
         } else if (shape.height == 1 && unit.ending == KM_IN_ORDER) {
             store_in_order(*sums, pass->scaling, y + (ptrdiff_t)slice * LANES);
         } else {
@@ -156,7 +183,7 @@ static const char *multiply_contiguous(const km_unit *header, const real *x, rea
 #define DEFINE(name, ...)                                                                          \
     static const char *name(const km_unit *unit, const real *x, real *y, struct pass *pass)        \
     {                                                                                              \
-        return multiply_shape((struct shape){__VA_ARGS__, pass->fetch}, unit, x, y, pass); \
+        return multiply_shape((struct shape){__VA_ARGS__, pass->fetch}, unit, x, y, pass);         \
     }
 #define DEFINE_SHAPE(wide, width, height)                                                          \
     DEFINE(shape_##wide##width##height, wide, false, height, width)
@@ -186,10 +213,14 @@ static void multiply_share(bool by_instruction, km_fetch fetch, const km_cpu_tas
     const real *x = task->input;
     real *y = task->output;
     struct pass pass = {scaling_of(task), 0, fetch};
-    const real betas[2] = {pass.scaling.beta, (real)(pass.scaling.beta != 0)};
+    const struct scaling asked = pass.scaling,
+                         scalings[] = {
+                             [KM_UNTOUCHED] = asked,
+                             [KM_CLEARED] = {asked.is_used, asked.alpha, (real)(asked.beta != 0)},
+                             [KM_STARTED] = {true, asked.alpha, 1}};
     for (const char *at = start->at; at != end.at;) {
         const km_unit *unit = (const km_unit *)at;
-        pass.scaling.beta = betas[unit->is_cleared];
+        pass.scaling = scalings[unit->rows_are];
         if (unit->kind == KM_JUMP)
             memcpy((void *)&at, unit + 1, sizeof at);
         else
@@ -199,9 +230,15 @@ static void multiply_share(bool by_instruction, km_fetch fetch, const km_cpu_tas
         task->carries[thread] = (km_carry){end.carried_row, pass.scaling.alpha * pass.carry};
 }
 
-#define DEFINE_BODIES(way, fetch) \
-    BODY(packed_##way) { multiply_share(false, fetch, task, thread); } \
-    BODY(packed_gathers_##way) { multiply_share(true, fetch, task, thread); }
+#define DEFINE_BODIES(way, fetch)                                                                  \
+    BODY(packed_##way)                                                                             \
+    {                                                                                              \
+        multiply_share(false, fetch, task, thread);                                                \
+    }                                                                                              \
+    BODY(packed_gathers_##way)                                                                     \
+    {                                                                                              \
+        multiply_share(true, fetch, task, thread);                                                 \
+    }
 
 DEFINE_BODIES(near, KM_FETCH_NEAR)
 DEFINE_BODIES(far, KM_FETCH_FAR)
