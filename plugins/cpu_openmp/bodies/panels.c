@@ -5,7 +5,10 @@
 /* A tile of Y stays in registers. With 16 of them, 12 can be sums. */
 enum { MOST_SUMS = PART_BYTES == 64 ? 24 : 12, MOST_PARTS = 8, MOST_ROWS = 4, FEW_COLUMNS = 4 };
 /* How far ahead to fetch: the matrix in entries, X in vectors, and Y in slices. */
-enum { MATRIX_AHEAD = 512, X_AHEAD = 64, Y_AHEAD = 4 };
+enum { MATRIX_AHEAD = 1024, X_AHEAD = 256, Y_AHEAD = 16 };
+_Static_assert(X_AHEAD + KM_SIDE_BY_SIDE <= KM_SLICES_SLACK &&
+                   (Y_AHEAD + 1) * MOST_ROWS <= KM_SLICES_SLACK,
+               "the indices that are read ahead exist");
 /* After so much of a row of X, the hardware fetches the rest. */
 enum { FETCHED_PARTS = 128 / PART_BYTES };
 /* The steps of a run of slices, whose tiles follow each other while it is in the cache. */

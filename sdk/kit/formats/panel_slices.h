@@ -41,7 +41,7 @@ typedef struct km_panel_slices {
 
 /* So many entries after the ends of `rows` and `columns` may be read, to fetch ahead. They are 0.
  */
-enum { KM_SLICES_SLACK = 128 };
+enum { KM_SLICES_SLACK = 512 };
 
 km_status km_panel_slices_build(km_pool *pool, const km_spmv *matrix, int height,
                                 km_slice_shape shape, km_panel_slices *slices, km_error *error);
