@@ -8,6 +8,8 @@ static uint64_t clock_ns;
 static int live_states, set_ups, evictions;
 static const char *const *proposals;
 static bool is_evicted;
+static const void *cached;
+static int runs_since_another;
 static double jitter;
 static km_random noise;
 static km_error error;
@@ -40,6 +42,10 @@ static km_status fake_run(void *state, uint64_t iterations, km_timing *timing, k
     if (is_evicted)
         clock_ns += (uint64_t)km_option_of(state, "cold_ns");
     is_evicted = false;
+    runs_since_another = cached == state ? runs_since_another : 0;
+    cached = state;
+    for (uint64_t i = 0; i < iterations; i++)
+        clock_ns += runs_since_another++ < 2 ? (uint64_t)km_option_of(state, "refill_ns") : 0;
     if (km_option_of(state, "device_ns"))
         timing->device_ns = (double)iterations * km_option_of(state, "device_ns") *
                             (1 + jitter * km_random_unit(&noise));
@@ -88,7 +94,7 @@ static const km_kernel *const kernels[] = {
     FAKE(.name = "fake", .evict = fake_evict,
          .options = KM_OPTIONS(NUMBER("ns", "1000"), NUMBER("device_ns", "0"),
                                NUMBER("status", "0"), NUMBER("tunes", "0"), NUMBER("cold_ns", "0"),
-                               NUMBER("upload_ns", "0"), &colour)),
+                               NUMBER("upload_ns", "0"), NUMBER("refill_ns", "0"), &colour)),
     FAKE(.name = "bare"), FAKE(.name = "strict", .options = KM_OPTIONS(NUMBER("ns", NULL))),
     FAKE(.name = "many",
          .options = KM_OPTIONS(NUMBER("a", "0"), NUMBER("b", "0"), NUMBER("c", "0"),
@@ -174,6 +180,12 @@ Test(tuner, a_warm_case_is_tuned_warm)
     expect_winner(KM_WORDS("fake ns=500 cold_ns=100", "fake ns=100 cold_ns=900"),
                   "fake ns=100 cold_ns=900");
     cr_expect_eq(evictions, 0);
+}
+
+Test(tuner, a_rival_is_timed_once_it_has_the_cache_back)
+{
+    expect_winner(KM_WORDS("fake ns=550000 refill_ns=200000", "fake ns=350000 refill_ns=800000"),
+                  "fake ns=350000 refill_ns=800000");
 }
 
 Test(tuner, all_but_the_winners_own_set_up_counts_as_tuning)

@@ -29,6 +29,7 @@ km_status km_cpu_find_fastest_body(km_cpu_task *task, km_body *const *bodies, in
     *fastest = 0;
     if (count > 1)
         KM_TRY(km_rival_warm_up(&best.rival, error));
+    best.rival.settling_iterations = 0; /* all share the data */
     for (int i = 1; i < count; i++) {
         struct entrant other = {task, bodies[i], best.rival}; /* the data is warm already */
         bool wins = false;

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { MOST_BATCHES = 15, MOST_ITERATIONS = 64 };
+enum { MOST_BATCHES = 15, MOST_ITERATIONS = 64, SETTLING_ITERATIONS = 3 };
 
 /* A device needs long batches to hide its launches. */
 static const double device_batch_ns = 200e3, host_batch_ns = 30e3;
@@ -26,6 +26,8 @@ static const struct vote on_steady_clock = {0.985, 7, -2, 7}, on_noisy_clock = {
 
 static km_status time_iteration(const km_rival *rival, double *ns, km_error *error)
 {
+    if (rival->settling_iterations)
+        KM_TRY(rival->time(rival->state, rival->settling_iterations, ns, error));
     KM_TRY(rival->time(rival->state, rival->batch_iterations, ns, error));
     *ns /= (double)rival->batch_iterations;
     return KM_OK;
@@ -37,6 +39,7 @@ km_status km_rival_warm_up(km_rival *rival, km_error *error)
 {
     double first_ns = INFINITY, second_ns = INFINITY;
     rival->batch_iterations = 1;
+    rival->settling_iterations = 0;
     KM_TRY(time_iteration(rival, &first_ns, error));
     if (rival->is_cold || first_ns >= slow_ns)
         return KM_OK;
@@ -45,6 +48,7 @@ km_status km_rival_warm_up(km_rival *rival, km_error *error)
                  fitting = ceil(batch_ns / fmax(fmin(first_ns, second_ns), 1));
     rival->batch_iterations =
         (uint64_t)fmin(rival->has_device_clock ? 2 * fitting : fitting, MOST_ITERATIONS);
+    rival->settling_iterations = rival->has_device_clock ? 0 : SETTLING_ITERATIONS;
     return KM_OK;
 }
 

@@ -8,8 +8,9 @@ typedef struct km_rival {
     km_status (*time)(void *state, uint64_t iterations, double *ns, km_error *error);
     void *state;
     bool is_cold;
-    bool has_device_clock;     /* which is steadier than the host's */
-    uint64_t batch_iterations; /* set by km_rival_warm_up() */
+    bool has_device_clock;        /* which is steadier than the host's */
+    uint64_t batch_iterations;    /* set by km_rival_warm_up() */
+    uint64_t settling_iterations; /* likewise: untimed, to win back a cache from another's data */
 } km_rival;
 
 km_status km_rival_warm_up(km_rival *rival, km_error *error);
