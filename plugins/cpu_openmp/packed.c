@@ -2,7 +2,6 @@
 #include "packer.h"
 
 enum { SPLIT_ROW = 2048 };
-enum { REGION_ROWS = 1 << 18, REGION_ENTRIES = 1 << 21 };
 /* A thread whose share of the matrix is larger waits for memory, and has time for more loads. */
 enum { CACHED_BYTES = 8 << 20 };
 
@@ -27,8 +26,7 @@ static void pack_stretch(km_packer *packer, int64_t row, int64_t entry, int64_t 
 static void pack_share(km_packer *packer, km_path_point start, km_path_point end)
 {
     const km_spmv *matrix = packer->matrix;
-    const int64_t window = km_round_up(packer->window, packer->lanes),
-                  items = end.entry - start.entry + end.row - start.row;
+    const int64_t items = end.entry - start.entry + end.row - start.row;
     int64_t row = start.row;
     packer->chunk_bytes = items * (matrix->value_bytes + 4) + (4 << 10);
     packer->cost_between_cuts = packer->chunk_bytes / KM_MOST_CUTS * 3 / 2;
@@ -38,12 +36,7 @@ static void pack_share(km_packer *packer, km_path_point start, km_path_point end
         pack_stretch(packer, row, start.entry, matrix->row_offsets[row + 1], KM_SUMMED);
         row++;
     }
-    for (int64_t first = row; first < end.row; first = row) {
-        while (row < end.row && row + window - first <= REGION_ROWS &&
-               matrix->row_offsets[row] - matrix->row_offsets[first] < REGION_ENTRIES)
-            row = KM_LESSER(row + window, end.row);
-        km_pack_region(packer, first, row);
-    }
+    km_pack_rows(packer, row, end.row);
     if (end.entry > KM_GREATER(matrix->row_offsets[end.row], start.entry))
         pack_stretch(packer, end.row, KM_GREATER(matrix->row_offsets[end.row], start.entry),
                      end.entry, KM_CARRIED);
@@ -57,17 +50,12 @@ static km_status pack(const km_cpu_task *task, km_packer model, km_packer *packe
     km_pool scratch = {0};
     KM_TAKE(&scratch, model.groups, room * task->threads, error);
     model.keys = km_pool_take(&scratch, room * task->threads, sizeof *model.keys);
-    const int64_t pieces = model.region.room;
-    model.region.left = km_pool_take(&scratch, pieces * task->threads, sizeof(km_group));
-    model.region.keys = km_pool_take(&scratch, 2 * pieces * task->threads, sizeof(uint64_t));
     const km_status status = km_pool_status(&scratch, error);
 #pragma omp parallel for
     for (int thread = 0; thread < (status == KM_OK ? task->threads : 0); thread++) {
         km_packer packer = model; /* on the stack, it shares no cache line with another's */
         packer.groups += room * thread;
         packer.keys += room * thread;
-        packer.region.left += pieces * thread;
-        packer.region.keys += 2 * pieces * thread;
         pack_share(&packer, start_of(task, model.features, thread),
                    start_of(task, model.features, thread + 1));
         packers[thread] = packer;
@@ -108,17 +96,12 @@ static km_status build(km_cpu_task *task, km_features features, int64_t window, 
     const km_spmv *matrix = km_matrix_of(task);
     const bool is_cached = !km_is_cold(task->request) &&
                            matrix->nnz * matrix->value_bytes / task->threads < CACHED_BYTES;
-    const km_packer model = {
-        .matrix = matrix,
-        .features = features,
-        .lanes = KM_LINE_BYTES / (int)matrix->value_bytes,
-        .window = window,
-        .region.room =
-            features == KM_BLOCKS && window > 1
-                ? KM_LESSER((matrix->rows + matrix->nnz) / task->threads + 1, REGION_ROWS)
-                : 0,
-        .load_cost = is_cached ? 3 : 1,
-        .pool = &task->pool};
+    const km_packer model = {.matrix = matrix,
+                             .features = features,
+                             .lanes = KM_LINE_BYTES / (int)matrix->value_bytes,
+                             .window = window,
+                             .load_cost = is_cached ? 3 : 1,
+                             .pool = &task->pool};
     km_pool scratch = {0};
     km_packer *packers = NULL;
     KM_TAKE(&scratch, packers, task->threads, error);

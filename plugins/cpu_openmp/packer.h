@@ -102,6 +102,6 @@ void km_pack_window(km_packer *packer, int64_t first, int64_t end);
 void km_pack_groups(km_packer *packer, int64_t first_row, int64_t count);
 
 /* regions.c */
-void km_pack_region(km_packer *packer, int64_t first, int64_t end);
+void km_pack_rows(km_packer *packer, int64_t first, int64_t end);
 /* Leaves a row to the region if its pieces are long enough, and returns whether it did. */
 bool km_leave_in_pieces(km_packer *packer, km_group row);

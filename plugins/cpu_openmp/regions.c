@@ -1,7 +1,8 @@
-/* Packs a region of many windows. Where rows in their own order would often miss x in the
+/* Packs rows in regions of many windows. Where rows in their own order would often miss x in the
  * first-level cache, the windows leave them to the region, which takes them by their columns. */
 #include "packer.h"
 
+enum { MOST_ROWS = 1 << 18, ENOUGH_ENTRIES = 1 << 21 }; /* for a region */
 /* A stripe of x fills half of a first-level cache. */
 enum { CACHE_LINES = 512, STRIPE_LINES = 256 };
 /* A row is cut at the stripes only if its pieces have so many entries on average. */
@@ -9,6 +10,8 @@ enum { LEAST_PIECE = 6 };
 enum { SAMPLES = 4, SAMPLE_ENTRIES = 4096 };
 /* What it costs, in misses, to add a piece to y, and to take a row out of its order. */
 static const double piece_cost = 2, moved_row_cost = 0.5;
+/* Another order must save so many misses an entry. */
+static const double least_gain = 0.1;
 
 static int line_shift(const km_packer *packer)
 {
@@ -77,7 +80,7 @@ static km_group start_of_row(const km_packer *packer, int64_t row)
     return group;
 }
 
-/* All for each entry of the region. */
+/* Both are misses for each entry of the region. */
 struct estimate {
     double misses, saved_by_stripes;
 };
@@ -127,18 +130,33 @@ static double misses_when_sorted(km_packer *packer, int64_t first, int64_t end)
     return model.misses / KM_GREATER(model.entries, 1);
 }
 
-static km_row_order choose_order(km_packer *packer, int64_t first, int64_t end)
+static bool make_room(km_region *region, km_pool *scratch, int64_t room)
 {
-    static const double least_gain = 0.1;
+    if (region->room >= room)
+        return true;
+    region->left = km_pool_take(scratch, room, sizeof *region->left);
+    region->keys = km_pool_take(scratch, 2 * room, sizeof *region->keys);
+    region->room = region->left && region->keys ? room : 0;
+    return region->room > 0;
+}
+
+static km_row_order choose_order(km_packer *packer, km_pool *scratch, int64_t first, int64_t end)
+{
     const int64_t entries = packer->matrix->row_offsets[end] - packer->matrix->row_offsets[first];
-    if (end - first > packer->region.room || entries < (int64_t)SAMPLES * SAMPLE_ENTRIES)
+    if (packer->features != KM_BLOCKS || packer->window == 1 ||
+        entries < (int64_t)SAMPLES * SAMPLE_ENTRIES)
         return KM_BY_ROWS;
     const struct estimate now = sample_in_order(packer, first, end);
     const double at_best = now.misses - moved_row_cost * (double)(end - first) / (double)entries,
                  needed = KM_GREATER(now.saved_by_stripes, least_gain);
-    if (at_best > 2 * needed && at_best - misses_when_sorted(packer, first, end) > needed)
+    /* No order saves all misses, and the sort has its price. */
+    if (at_best > 2 * needed && make_room(&packer->region, scratch, end - first) &&
+        at_best - misses_when_sorted(packer, first, end) > needed)
         return KM_BY_MIDDLE_COLUMNS;
-    return now.saved_by_stripes > least_gain ? KM_BY_STRIPES : KM_BY_ROWS;
+    if (now.saved_by_stripes > least_gain &&
+        make_room(&packer->region, scratch, KM_LESSER(entries / LEAST_PIECE, MOST_ROWS)))
+        return KM_BY_STRIPES;
+    return KM_BY_ROWS;
 }
 
 bool km_leave_in_pieces(km_packer *packer, km_group row)
@@ -182,16 +200,27 @@ static void pack_left_rows(km_packer *packer, int64_t first)
     packer->rows_are = KM_UNTOUCHED;
 }
 
-void km_pack_region(km_packer *packer, int64_t first, int64_t end)
+static void pack_region(km_packer *packer, int64_t first, int64_t end, int64_t window)
 {
-    km_region *region = &packer->region;
-    const int64_t window = km_round_up(packer->window, packer->lanes);
-    region->order = choose_order(packer, first, end);
+    km_pool scratch = {0};
+    packer->region.order = choose_order(packer, &scratch, first, end);
     for (int64_t row = first; row < end; row += window)
         km_pack_window(packer, row, KM_LESSER(row + window, end));
-    if (region->count)
+    if (packer->region.count)
         pack_left_rows(packer, first);
-    region->order = KM_BY_ROWS;
-    region->count = 0;
+    packer->region = (km_region){KM_BY_ROWS};
+    km_pool_free(&scratch);
     km_offer_cut(packer, -1);
+}
+
+void km_pack_rows(km_packer *packer, int64_t first, int64_t end)
+{
+    const km_spmv *matrix = packer->matrix;
+    const int64_t window = km_round_up(packer->window, packer->lanes);
+    for (int64_t row = first; first < end; first = row) {
+        while (row < end && row + window - first <= MOST_ROWS &&
+               matrix->row_offsets[row] - matrix->row_offsets[first] < ENOUGH_ENTRIES)
+            row = KM_LESSER(row + window, end);
+        pack_region(packer, first, row, window);
+    }
 }

@@ -44,8 +44,36 @@ Test(cpu_blocks, each_shape_of_block_and_of_long_row_is_right)
              "[f32,f64]");
     run_with("strips.el --set 'with={alpha: -2, beta: 0.5}'", "blocks, window: 128, threads: 3",
              "f64");
-    run_with("strips.el", "blocks, window: 128, fetch: spread, gather: [loads, instruction]",
+    run_with("strips.el", "blocks, window: 128, fetch: [far, spread], gather: [loads, instruction]",
              "[f32,f64]");
+}
+
+/* `slices` keeps the rows in their order, and so has fewer of them to list. */
+static void expect_right_in_another_order(const char *input)
+{
+    const double in_order = run_with(input, "slices, threads: 1", "f64")->rows.items->memory_bytes;
+    cr_expect_gt(run_with(input, "blocks, threads: 1", "f64")->rows.items->memory_bytes, in_order);
+    char both[128];
+    (void)snprintf(both, sizeof both, "%s --set 'with={alpha: [1, -2], beta: [0, 0.5]}'", input);
+    run_with(both, "blocks, threads: 3, window: 100", "f64");
+    run_with(input, "blocks, threads: 1, isa: [portable, avx2, avx512]", "[f32,f64]");
+}
+
+Test(cpu_blocks, rows_that_pass_over_x_many_times_are_right_in_the_order_of_their_columns)
+{
+    shell_giving(0, "awk 'BEGIN { for (row = 0; row < 72000; row++) for (k = 0; k < 3; k++)"
+                    " print row, row %% 4000 * 40 + int(row / 4000) + k * 300 }' > flows.el");
+    expect_right_in_another_order("flows.el");
+}
+
+Test(cpu_blocks, rows_that_are_cut_at_stripes_of_x_are_right)
+{
+    int first = 0;
+    add_strip(&first, 1000, 1, 1, 100, 16000, 1);
+    add_strip(&first, 64, 1, 1, 3, 16000, 1);     /* rows that stay whole */
+    add_strip(&first, 1024, 1, 1, 100, 16000, 8); /* rows among empty ones */
+    add_strip(&first, 6, 1, 1, 4000, 16000, 1);   /* long pieces */
+    expect_right_in_another_order("strips.el");
 }
 
 Test(cpu_blocks, column_blocks_are_right_where_they_fetch_a_large_x_ahead)
