@@ -58,7 +58,10 @@ static void store_scaled(const real *numbers, bool is_wide, const char *rows,
 {
     const vector sums = is_wide ? scale_listed(load(numbers), true, rows, *scaling, y)
                                 : scale_listed(load(numbers), false, rows, *scaling, y);
-    is_wide ? scatter(&sums, 1, true, rows, y) : scatter(&sums, 1, false, rows, y);
+    if (is_wide)
+        scatter(&sums, 1, true, rows, y);
+    else
+        scatter(&sums, 1, false, rows, y);
 }
 
 INLINE const char *store_listed(const vector *sums, int height, bool is_wide, const char *rows,
@@ -145,6 +148,7 @@ INLINE const char *multiply_gathered(struct shape shape, const km_unit *header, 
     return at;
 }
 
+/* In each of the three copies of the plain shape, the compiler knows how to fetch. */
 INLINE const char *multiply_shape(struct shape shape, const km_unit *unit, const real *x, real *y,
                                   struct pass *pass)
 {
