@@ -6,7 +6,7 @@ enum { MOST_ROWS = 1 << 18, ENOUGH_ENTRIES = 1 << 21 }; /* for a region */
 /* A stripe of x fills half of a first-level cache. */
 enum { CACHE_LINES = 512, STRIPE_LINES = 256 };
 /* A row is cut at the stripes only if its pieces have so many entries on average. */
-enum { LEAST_PIECE = 6 };
+enum { LEAST_PIECE = 3 };
 enum { SAMPLES = 4, SAMPLE_ENTRIES = 4096 };
 /* What it costs, in misses, to add a piece to y, and to take a row out of its order. */
 static const double piece_cost = 2, moved_row_cost = 0.5;
