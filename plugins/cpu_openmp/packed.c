@@ -50,12 +50,16 @@ static km_status pack(const km_cpu_task *task, km_packer model, km_packer *packe
     km_pool scratch = {0};
     KM_TAKE(&scratch, model.groups, room * task->threads, error);
     model.keys = km_pool_take(&scratch, room * task->threads, sizeof *model.keys);
+    const int64_t lines = model.has_hints ? KM_SECOND_LEVEL_LINES : 0;
+    model.cached_lines = km_pool_take(&scratch, lines * task->threads, sizeof *model.cached_lines);
     const km_status status = km_pool_status(&scratch, error);
 #pragma omp parallel for
     for (int thread = 0; thread < (status == KM_OK ? task->threads : 0); thread++) {
         km_packer packer = model; /* on the stack, it shares no cache line with another's */
         packer.groups += room * thread;
         packer.keys += room * thread;
+        packer.cached_lines += lines * thread;
+        memset(packer.cached_lines, 0, (size_t)lines * sizeof *packer.cached_lines);
         pack_share(&packer, start_of(task, model.features, thread),
                    start_of(task, model.features, thread + 1));
         packers[thread] = packer;
@@ -101,6 +105,7 @@ static km_status build(km_cpu_task *task, km_features features, int64_t window, 
                              .lanes = KM_LINE_BYTES / (int)matrix->value_bytes,
                              .window = window,
                              .load_cost = is_cached ? 3 : 1,
+                             .has_hints = !is_cached && features != KM_SELL,
                              .pool = &task->pool};
     km_pool scratch = {0};
     km_packer *packers = NULL;

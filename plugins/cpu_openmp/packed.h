@@ -18,7 +18,8 @@ typedef enum {
     KM_NARROW,
     KM_WIDE,
     KM_CONTIGUOUS,
-    KM_JUMP /* the stream goes on at the address that follows the km_unit */
+    KM_HINTS, /* no product: fetch x at each of `steps` 32-bit columns, and `base` rows of y */
+    KM_JUMP   /* the stream goes on at the address that follows the km_unit */
 } km_unit_kind;
 
 /* Where the lanes' sums go. */

@@ -1,11 +1,11 @@
 /* One thread's conversion to the packed format. packed.c shares the rows among the threads,
- * regions.c orders them, windows.c sorts them into slices, and slices.c, contiguous.c and
+ * regions.c orders them, windows.c sorts them into slices, and slices.c, contiguous.c, hints.c and
  * long_rows.c add those to the stream, whose memory stream.c keeps. */
 #pragma once
 
 #include "packed.h"
 
-enum { KM_MOST_CUTS = 64, KM_LONGEST_LANE = 256 };
+enum { KM_MOST_CUTS = 64, KM_LONGEST_LANE = 256, KM_SECOND_LEVEL_LINES = 1 << 14 };
 
 /* Which of the format's features a kernel uses. */
 typedef enum {
@@ -50,6 +50,8 @@ typedef struct km_packer {
     km_group *groups; /* room for a window's, and to sort them */
     uint64_t *keys;
     km_region region;
+    bool has_hints;
+    uint32_t *cached_lines; /* for those, a model of the second-level cache */
 
     km_pool *pool;       /* NULL to count slots, and write nothing */
     int64_t chunk_bytes; /* how much memory to take next */
@@ -62,6 +64,20 @@ typedef struct km_packer {
     km_row_state rows_are; /* a row's zero must be written before its sums, and so by one thread */
     int64_t cost_between_cuts;
 } km_packer;
+
+/* A column's line of x is its number shifted right by this. */
+static inline int km_line_shift(const km_packer *packer)
+{
+    return __builtin_ctz((unsigned)packer->lanes);
+}
+
+/* Passes a line through a model of a direct-mapped cache, which starts as zeros. */
+static inline bool km_misses(uint32_t *cached, uint32_t lines, uint32_t line)
+{
+    const bool misses = cached[line % lines] != line + 1;
+    cached[line % lines] = line + 1;
+    return misses;
+}
 
 /* stream.c. Returns `bytes` of zeros for a slice of the last unit, if that is not NULL and has
  * room, or else for the first slice of a new `unit`, after its `offsets` if it is KM_CONTIGUOUS.
@@ -94,6 +110,8 @@ void km_pack_along_lanes(km_packer *packer, km_group group, int width, km_unit_e
 bool km_pack_diagonals(km_packer *packer, int64_t row);
 bool km_pack_dense(km_packer *packer, km_group group, km_unit_ending ending);
 
+/* hints.c. Comes before these groups, if the packer has hints. */
+void km_pack_hints(km_packer *packer, const km_group *groups, int64_t count);
 /* long_rows.c */
 void km_pack_long_row(km_packer *packer, km_group group, km_unit_ending ending);
 /* windows.c */

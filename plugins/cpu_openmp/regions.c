@@ -13,14 +13,9 @@ static const double piece_cost = 2, moved_row_cost = 0.5;
 /* Another order must save so many misses an entry. */
 static const double least_gain = 0.1;
 
-static int line_shift(const km_packer *packer)
-{
-    return __builtin_ctz((unsigned)packer->lanes);
-}
-
 static int stripe_shift(const km_packer *packer)
 {
-    return line_shift(packer) + __builtin_ctz(STRIPE_LINES);
+    return km_line_shift(packer) + __builtin_ctz(STRIPE_LINES);
 }
 
 /* Returns 0 for a row that is to stay whole. */
@@ -52,22 +47,19 @@ static const uint64_t *sort_left_rows(const km_packer *packer, int shift)
                          (uint32_t)(packer->matrix->cols >> shift));
 }
 
-/* A direct-mapped cache, and what has passed through it. */
+/* The first-level cache, and what has passed through it. */
 struct model {
-    int32_t lines[CACHE_LINES];
+    uint32_t lines[CACHE_LINES];
     double entries, misses;
 };
 
 static int32_t pass_row(struct model *model, const km_packer *packer, km_group row)
 {
     const int32_t *columns = packer->matrix->columns + row.entry;
-    const int shift = line_shift(packer);
+    const int shift = km_line_shift(packer);
     int32_t misses = 0;
-    for (int32_t k = 0; k < row.length; k++) {
-        const uint32_t line = (uint32_t)columns[k] >> shift;
-        misses += model->lines[line % CACHE_LINES] != (int32_t)line + 1;
-        model->lines[line % CACHE_LINES] = (int32_t)line + 1;
-    }
+    for (int32_t k = 0; k < row.length; k++)
+        misses += km_misses(model->lines, CACHE_LINES, (uint32_t)columns[k] >> shift);
     model->entries += row.length;
     model->misses += misses;
     return misses;
@@ -109,7 +101,7 @@ static struct estimate sample_in_order(const km_packer *packer, int64_t first, i
         }
     }
     const double sampled = KM_GREATER(model.entries, 1),
-                 lines = (double)(KM_GREATER(most - least, 0) >> line_shift(packer));
+                 lines = (double)(KM_GREATER(most - least, 0) >> km_line_shift(packer));
     return (struct estimate){model.misses / sampled, saved / sampled - lines / (double)entries};
 }
 
@@ -119,7 +111,7 @@ static double misses_when_sorted(km_packer *packer, int64_t first, int64_t end)
     struct model model = {0};
     for (region->count = 0; region->count < end - first; region->count++)
         region->left[region->count] = km_row_alone(packer->matrix, first + region->count);
-    const uint64_t *order = sort_left_rows(packer, line_shift(packer));
+    const uint64_t *order = sort_left_rows(packer, km_line_shift(packer));
     for (int64_t sample = 0, i = 0; sample < SAMPLES; sample++) {
         i = KM_GREATER(i, region->count * (2 * sample + 1) / (2 * (int64_t)SAMPLES));
         for (const double enough = model.entries + SAMPLE_ENTRIES;
@@ -182,7 +174,7 @@ static void pack_left_rows(km_packer *packer, int64_t first)
     const km_region *region = &packer->region;
     const bool are_pieces = region->order == KM_BY_STRIPES;
     const uint64_t *order =
-        sort_left_rows(packer, are_pieces ? stripe_shift(packer) : line_shift(packer));
+        sort_left_rows(packer, are_pieces ? stripe_shift(packer) : km_line_shift(packer));
     packer->rows_are = are_pieces ? KM_STARTED : KM_UNTOUCHED;
     for (int64_t i = 0, count = 0; i < region->count; i++) {
         const km_group group = region->left[(uint32_t)order[i]];

@@ -172,6 +172,7 @@ static bool are_too_uneven(const struct window *window, const km_group *groups, 
 static void pack_groups(const struct window *window, const km_group *groups, int64_t total)
 {
     km_packer *packer = window->packer;
+    km_pack_hints(packer, groups, total);
     const bool is_sorted = is_worth_sorting(window, groups, total);
     groups = is_sorted ? sort_groups(window, groups, total) : groups;
     for (const km_group *end = groups + total; groups < end;) {

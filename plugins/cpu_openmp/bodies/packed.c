@@ -182,6 +182,16 @@ static const char *multiply_contiguous(const km_unit *header, const real *x, rea
     return at;
 }
 
+INLINE const char *follow_hints(const km_unit *unit, const real *x, const real *y)
+{
+    const int32_t *columns = (const int32_t *)(unit + 1);
+    for (int32_t i = 0; i < unit->steps; i++)
+        __builtin_prefetch(x + columns[i], 0, 2);
+    for (int32_t row = 0; row < unit->base; row += LANES)
+        __builtin_prefetch(y + row, 0, 2);
+    return (const char *)(columns + unit->steps);
+}
+
 #define EACH_HEIGHT(F, ...) F(__VA_ARGS__, 1) F(__VA_ARGS__, 2) F(__VA_ARGS__, 3) F(__VA_ARGS__, 4)
 #define EACH_SHAPE(F, wide) EACH_HEIGHT(F, wide, 1) EACH_HEIGHT(F, wide, 2) EACH_HEIGHT(F, wide, 3)
 #define DEFINE(name, ...)                                                                          \
@@ -227,6 +237,8 @@ static void multiply_share(bool by_instruction, km_fetch fetch, const km_cpu_tas
         pass.scaling = scalings[unit->rows_are];
         if (unit->kind == KM_JUMP)
             memcpy((void *)&at, unit + 1, sizeof at);
+        else if (unit->kind == KM_HINTS)
+            at = follow_hints(unit, x, y + unit->row);
         else
             at = function_for(unit, by_instruction)(unit, x + unit->base, y + unit->row, &pass);
     }
