@@ -3,7 +3,9 @@
 
 #include <math.h>
 
-enum { MOST_BATCHES = 15, MOST_ITERATIONS = 64, SETTLING_ITERATIONS = 3 };
+/* The host's products are slow, and its trials are most of a set-up. */
+enum { MOST_DEVICE_BATCHES = 15, MOST_HOST_BATCHES = 7 };
+enum { MOST_ITERATIONS = 64, SETTLING_ITERATIONS = 3 };
 
 /* A device needs long batches to hide its launches. */
 static const double device_batch_ns = 200e3, host_batch_ns = 30e3;
@@ -57,8 +59,9 @@ km_status km_rival_beats(const km_rival *other, const km_rival *best, bool *wins
 {
     const struct vote vote =
         best->has_device_clock && !best->is_cold ? on_steady_clock : on_noisy_clock;
+    const int most = best->has_device_clock ? MOST_DEVICE_BATCHES : MOST_HOST_BATCHES;
     int lead = 0;
-    for (int batch = 0; batch < MOST_BATCHES && lead > vote.losing_lead && lead < vote.winning_lead;
+    for (int batch = 0; batch < most && lead > vote.losing_lead && lead < vote.winning_lead;
          batch++) {
         double best_ns = 0, other_ns = 0;
         KM_TRY(time_iteration(best, &best_ns, error));
