@@ -82,15 +82,17 @@ static km_status check_padding(const km_cpu_task *task, km_packer model, km_pack
 static km_status convert(km_cpu_task *task, km_packer model, km_packer *packers, km_error *error)
 {
     km_cut *starts = NULL;
+    km_stream_share *shares = NULL;
     if (model.features == KM_SELL)
         KM_TRY(check_padding(task, model, packers, error));
     KM_TRY(pack(task, model, packers, error));
     KM_TRY(km_pool_status(&task->pool, error));
     KM_TAKE(&task->pool, starts, 2 * (task->threads + 1), error);
-    km_join_streams(packers, task->threads, starts);
+    KM_TAKE(&task->pool, shares, task->threads, error);
+    km_share_streams(packers, task->threads, starts, shares);
     for (int thread = 0; thread < task->threads; thread++)
-        task->carries_used |= starts[thread].carried_row >= 0;
-    task->format = starts;
+        task->carries_used |= shares[thread].carried_row >= 0;
+    task->format = shares;
     return KM_OK;
 }
 

@@ -48,13 +48,25 @@ typedef struct km_unit {
 /* How the stream is fetched ahead of its use; bodies/fetch.h describes each. */
 typedef enum { KM_FETCH_NEAR, KM_FETCH_FAR, KM_FETCH_SPREAD, KM_FETCHES } km_fetch;
 
-/* A place in the stream at which a thread may start. The task's `format` has one for each thread,
- * and one for the end. */
+/* A place in the stream at which a thread may start. */
 typedef struct km_cut {
     const char *at;
     int64_t cost;        /* of all that comes before */
     int64_t carried_row; /* whose first part comes before, or -1 */
 } km_cut;
+
+/* One thread's part of the stream; the task's `format` has one for each. The thread takes its legs
+ * from the front. Cores can differ in speed, so the next thread takes from the back once it is
+ * done with its own. No row is in two legs, so who takes which does not change the result. */
+enum { KM_MOST_LEGS = 24 };
+typedef struct km_stream_share {
+    KM_ALIGNED(KM_LINE_BYTES)
+    uint64_t claims; /* from the front in the low half, from the back in the high one; 0 between
+                        products */
+    KM_ALIGNED(KM_LINE_BYTES) uint32_t leg_count;
+    const char *starts[KM_MOST_LEGS + 1]; /* and the end */
+    int64_t carried_row;                  /* which goes on in the next share, or -1 */
+} km_stream_share;
 
 /* The values of a KM_CONTIGUOUS unit start at a cache line. */
 static inline ptrdiff_t km_bytes_to_line(const char *address)

@@ -1,6 +1,7 @@
 /* One thread's conversion to the packed format. packed.c shares the rows among the threads,
  * regions.c orders them, windows.c sorts them into slices, and slices.c, contiguous.c, hints.c and
- * long_rows.c add those to the stream, whose memory stream.c keeps. */
+ * long_rows.c add those to the stream, whose memory stream.c keeps. shares.c joins the threads'
+ * streams. */
 #pragma once
 
 #include "packed.h"
@@ -88,9 +89,12 @@ char *km_add_slice(km_packer *packer, km_unit unit, bool joins_last, const int32
 void km_offer_cut(km_packer *packer, int64_t carried_row);
 /* Takes the first chunk, and makes the first cut. */
 void km_open_stream(km_packer *packer, int64_t carried_row);
-/* Makes one stream of the threads', and gives each thread an equal cost of it. `starts` needs room
- * for twice `threads + 1`. */
-void km_join_streams(km_packer *packers, int threads, km_cut *starts);
+/* Ends the stream with a jump to `next`. */
+void km_leave_chunk(km_packer *packer, const char *next);
+
+/* shares.c. Makes one stream of the threads', and gives each thread an equal cost of it. `starts`
+ * is scratch for twice `threads + 1`. */
+void km_share_streams(km_packer *packers, int threads, km_cut *starts, km_stream_share *shares);
 
 /* slices.c. How many blocks of `width` columns cover the group's. Stops counting above `most`. */
 int32_t km_count_blocks(const km_spmv *matrix, km_group group, int width, int64_t most);

@@ -10,7 +10,7 @@ static void write_jump(char *at, const char *target)
     memcpy(at + sizeof(km_unit), (const void *)&target, sizeof target);
 }
 
-static void leave_chunk(km_packer *packer, const char *next)
+void km_leave_chunk(km_packer *packer, const char *next)
 {
     write_jump(packer->at, next);
     /* `memory_bytes` is to count what is used. */
@@ -24,7 +24,7 @@ static void take_chunk(km_packer *packer, int64_t least_bytes)
 #pragma omp critical /* the pool asks the core how much memory is left */
     chunk = km_pool_take(packer->pool, bytes + JUMP_BYTES, 1);
     if (packer->at)
-        leave_chunk(packer, chunk);
+        km_leave_chunk(packer, chunk);
     packer->at = chunk;
     packer->end = chunk ? chunk + bytes : NULL;
 }
@@ -77,48 +77,4 @@ void km_offer_cut(km_packer *packer, int64_t carried_row)
         return;
     packer->cuts[packer->cut_count++] = (km_cut){packer->at, packer->cost, carried_row};
     packer->last = NULL;
-}
-
-static int64_t greatest_cost(const km_cut *starts, int threads)
-{
-    int64_t greatest = 0;
-    for (int thread = 0; thread < threads; thread++)
-        greatest = KM_GREATER(greatest, starts[thread + 1].cost - starts[thread].cost);
-    return greatest;
-}
-
-/* The cut that is nearest to where an equal share of the cost would start. */
-static km_cut fair_start(const km_packer *packers, int threads, const km_cut *starts, int thread)
-{
-    const int64_t wanted = starts[threads].cost / threads * thread;
-    int owner = 0;
-    while (owner + 1 < threads && starts[owner + 1].cost <= wanted)
-        owner++;
-    km_cut nearest = starts[owner + 1];
-    for (int i = 0; i < packers[owner].cut_count; i++) {
-        km_cut cut = packers[owner].cuts[i];
-        cut.cost += starts[owner].cost;
-        if (llabs(cut.cost - wanted) < llabs(nearest.cost - wanted))
-            nearest = cut;
-    }
-    return nearest;
-}
-
-void km_join_streams(km_packer *packers, int threads, km_cut *starts)
-{
-    km_cut *fair = starts + threads + 1;
-    int64_t cost = 0;
-    for (int thread = 0; thread < threads; thread++) {
-        starts[thread] = packers[thread].cuts[0];
-        starts[thread].cost = cost;
-        cost += packers[thread].cost;
-        leave_chunk(&packers[thread], thread + 1 < threads ? packers[thread + 1].cuts[0].at : NULL);
-    }
-    fair[0] = starts[0];
-    fair[threads] = starts[threads] = (km_cut){packers[threads - 1].at, cost, -1};
-    for (int thread = 1; thread < threads; thread++)
-        fair[thread] = fair_start(packers, threads, starts, thread);
-    /* A thread's own memory is on its NUMA node, so a small gain is none. */
-    if (greatest_cost(fair, threads) * 21 < greatest_cost(starts, threads) * 20)
-        memcpy(starts, fair, (size_t)threads * sizeof *starts);
 }

@@ -184,6 +184,7 @@ static void pack_groups(const struct window *window, const km_group *groups, int
             continue;
         }
         km_pack_slice(packer, window->first, groups, count, window->width);
+        km_offer_cut(packer, -1);
         groups += count;
     }
 }

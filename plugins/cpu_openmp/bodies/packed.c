@@ -221,9 +221,10 @@ INLINE unit_fn *function_for(const km_unit *unit, bool by_instruction)
     return by_loads[unit->kind == KM_WIDE][unit->width - 1][unit->height - 1];
 }
 
-static void multiply_share(bool by_instruction, km_fetch fetch, const km_cpu_task *task, int thread)
+static void multiply_leg(bool by_instruction, km_fetch fetch, const km_cpu_task *task, int owner,
+                         uint32_t leg)
 {
-    const km_cut *start = (const km_cut *)task->format + thread, end = start[1];
+    const km_stream_share *share = (const km_stream_share *)task->format + owner;
     const real *x = task->input;
     real *y = task->output;
     struct pass pass = {scaling_of(task), 0, fetch};
@@ -232,7 +233,7 @@ static void multiply_share(bool by_instruction, km_fetch fetch, const km_cpu_tas
                              [KM_UNTOUCHED] = asked,
                              [KM_CLEARED] = {asked.is_used, asked.alpha, (real)(asked.beta != 0)},
                              [KM_STARTED] = {true, asked.alpha, 1}};
-    for (const char *at = start->at; at != end.at;) {
+    for (const char *at = share->starts[leg], *end = share->starts[leg + 1]; at != end;) {
         const km_unit *unit = (const km_unit *)at;
         pass.scaling = scalings[unit->rows_are];
         if (unit->kind == KM_JUMP)
@@ -242,8 +243,35 @@ static void multiply_share(bool by_instruction, km_fetch fetch, const km_cpu_tas
         else
             at = function_for(unit, by_instruction)(unit, x + unit->base, y + unit->row, &pass);
     }
-    if (end.carried_row >= 0)
-        task->carries[thread] = (km_carry){end.carried_row, pass.scaling.alpha * pass.carry};
+    if (leg + 1 == share->leg_count && share->carried_row >= 0)
+        task->carries[owner] = (km_carry){share->carried_row, pass.scaling.alpha * pass.carry};
+}
+
+/* The first leg needs no claim. The owner and the helper each end with a claim that fails, and the
+ * later of those clears the count. */
+static bool claim_leg(km_stream_share *share, bool from_back, uint32_t *leg)
+{
+    if (share->leg_count == 1)
+        return false;
+    const uint64_t claims =
+        __atomic_fetch_add(&share->claims, from_back ? 1ULL << 32 : 1, __ATOMIC_RELAXED);
+    const uint32_t front = (uint32_t)claims, back = (uint32_t)(claims >> 32);
+    if (front + back == share->leg_count)
+        __atomic_store_n(&share->claims, 0, __ATOMIC_RELAXED);
+    *leg = from_back ? share->leg_count - 1 - back : front + 1;
+    return front + back + 1 < share->leg_count;
+}
+
+static void multiply_share(bool by_instruction, km_fetch fetch, const km_cpu_task *task, int thread)
+{
+    km_stream_share *shares = task->format;
+    const int helped = (thread + task->threads - 1) % task->threads;
+    uint32_t leg = 0;
+    do
+        multiply_leg(by_instruction, fetch, task, thread, leg);
+    while (claim_leg(shares + thread, false, &leg));
+    while (claim_leg(shares + helped, true, &leg))
+        multiply_leg(by_instruction, fetch, task, helped, leg);
 }
 
 #define DEFINE_BODIES(way, fetch)                                                                  \
