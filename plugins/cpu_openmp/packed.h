@@ -60,13 +60,15 @@ typedef struct km_cut {
  * done with its own. No row is in two legs, so who takes which does not change the result. */
 enum { KM_MOST_LEGS = 24 };
 typedef struct km_stream_share {
-    KM_ALIGNED(KM_LINE_BYTES)
-    uint64_t claims; /* from the front in the low half, from the back in the high one; 0 between
-                        products */
+    /* From the front in the low half, and from the back in the high one. 0 between products. */
+    KM_ALIGNED(KM_LINE_BYTES) uint64_t claims;
     KM_ALIGNED(KM_LINE_BYTES) uint32_t leg_count;
     const char *starts[KM_MOST_LEGS + 1]; /* and the end */
     int64_t carried_row;                  /* which goes on in the next share, or -1 */
 } km_stream_share;
+
+/* Gives a leg but the first, which is the owner's; or returns false if none is left. */
+bool km_claim_leg(km_stream_share *share, bool from_back, uint32_t *leg);
 
 /* The values of a KM_CONTIGUOUS unit start at a cache line. */
 static inline ptrdiff_t km_bytes_to_line(const char *address)

@@ -81,3 +81,18 @@ void km_share_streams(km_packer *packers, int threads, km_cut *starts, km_stream
     for (int thread = 0; thread < threads; thread++)
         shares[thread].starts[shares[thread].leg_count] = starts[thread + 1].at;
 }
+
+/* The owner and the helper each end with a claim that fails, and the
+ * later of those clears the count. */
+bool km_claim_leg(km_stream_share *share, bool from_back, uint32_t *leg)
+{
+    if (share->leg_count == 1)
+        return false;
+    const uint64_t claims =
+        __atomic_fetch_add(&share->claims, from_back ? 1ULL << 32 : 1, __ATOMIC_RELAXED);
+    const uint32_t front = (uint32_t)claims, back = (uint32_t)(claims >> 32);
+    if (front + back == share->leg_count)
+        __atomic_store_n(&share->claims, 0, __ATOMIC_RELAXED);
+    *leg = from_back ? share->leg_count - 1 - back : front + 1;
+    return front + back + 1 < share->leg_count;
+}

@@ -81,7 +81,7 @@ Test(cpu_blocks, rows_are_right_among_the_hints_that_cold_caches_get)
     const char *input = "uniform:rows=20000,per_row=3";
     const double without = run_with(input, "blocks", "f64")->rows.items->memory_bytes;
     const km_run *cold = run_with("uniform:rows=20000,per_row=3 --set cache=cold", "blocks", "f64");
-    cr_expect_gt(cold->rows.items->memory_bytes, without + 20000 / 8 * 4.0);
+    cr_expect_gt(cold->rows.items->memory_bytes, without + 20000.0 / 8 * 4); /* a column a line */
 }
 
 Test(cpu_blocks, column_blocks_are_right_where_they_fetch_a_large_x_ahead)

@@ -1,96 +1,10 @@
 /* The packed format of sell, slices and blocks; ../packed.h describes it. */
 #include "../packed.h"
+#include "endings.h"
 #include "fetch.h"
-#include "pick.h"
-#include "scaling.h"
-
-/* What a thread keeps from one unit to the next. */
-struct pass {
-    struct scaling scaling;
-    real carry;
-    km_fetch fetch;
-};
 
 /* Multiplies a unit, and returns what follows it. */
 typedef const char *unit_fn(const km_unit *unit, const real *x, real *y, struct pass *pass);
-
-INLINE ptrdiff_t index_bytes_of(bool is_wide)
-{
-    return is_wide ? sizeof(uint32_t) : sizeof(uint16_t);
-}
-
-INLINE void store_in_order(vector sums, struct scaling scaling, real *y)
-{
-    if (scaling.is_used) {
-        sums = times(scaling.alpha, sums);
-        if (scaling.beta != 0)
-            sums = add(sums, times(scaling.beta, load(y)));
-    }
-    store(y, sums);
-}
-
-INLINE vector pick_rows(bool is_wide, const char *rows, const real *y)
-{
-    EACH_PART(pick(is_wide, y, rows + lane * index_bytes_of(is_wide)));
-}
-
-INLINE vector scale_listed(vector sums, bool is_wide, const char *rows, struct scaling scaling,
-                           const real *y)
-{
-    sums = times(scaling.alpha, sums);
-    return scaling.beta != 0 ? add(sums, times(scaling.beta, pick_rows(is_wide, rows, y))) : sums;
-}
-
-INLINE void scatter(const vector *sums, int height, bool is_wide, const char *rows, real *y)
-{
-#pragma GCC unroll 16
-    for (int lane = LANES - 1; lane >= 0; lane--) {
-        real *at = y + (is_wide ? ((const uint32_t *)rows)[lane] : ((const uint16_t *)rows)[lane]);
-#pragma GCC unroll 4
-        for (int i = 0; i < height; i++)
-            at[i] = sums[i].parts[lane / PART_LANES][lane % PART_LANES];
-    }
-}
-
-/* Spare lanes repeat a row, so all of the old y is read before any is written. */
-static void store_scaled(const real *numbers, bool is_wide, const char *rows,
-                         const struct scaling *scaling, real *y)
-{
-    const vector sums = is_wide ? scale_listed(load(numbers), true, rows, *scaling, y)
-                                : scale_listed(load(numbers), false, rows, *scaling, y);
-    if (is_wide)
-        scatter(&sums, 1, true, rows, y);
-    else
-        scatter(&sums, 1, false, rows, y);
-}
-
-INLINE const char *store_listed(const vector *sums, int height, bool is_wide, const char *rows,
-                                const struct scaling *scaling, real *y)
-{
-    if (!scaling->is_used)
-        scatter(sums, height, is_wide, rows, y);
-    else
-#pragma GCC unroll 4
-        for (int i = 0; i < height; i++) {
-            real numbers[LANES];
-            store(numbers, sums[i]);
-            store_scaled(numbers, is_wide, rows, scaling, y + i);
-        }
-    return rows + LANES * index_bytes_of(is_wide);
-}
-
-INLINE void store_totals(const vector *sums, int height, bool carried, real *y, struct pass *pass)
-{
-    if (height == 1 && carried) {
-        pass->carry += total(*sums);
-        return;
-    }
-#pragma GCC unroll 4
-    for (int i = 0; i < height; i++) {
-        y[i] = scaled(pass->scaling, total(sums[i]) + pass->carry, y + i);
-        pass->carry = 0;
-    }
-}
 
 /* The first four are constants wherever a function that takes them is inlined. So is the last for
  * the smallest steps, where a branch would show. */
@@ -247,21 +161,6 @@ static void multiply_leg(bool by_instruction, km_fetch fetch, const km_cpu_task 
         task->carries[owner] = (km_carry){share->carried_row, pass.scaling.alpha * pass.carry};
 }
 
-/* The first leg needs no claim. The owner and the helper each end with a claim that fails, and the
- * later of those clears the count. */
-static bool claim_leg(km_stream_share *share, bool from_back, uint32_t *leg)
-{
-    if (share->leg_count == 1)
-        return false;
-    const uint64_t claims =
-        __atomic_fetch_add(&share->claims, from_back ? 1ULL << 32 : 1, __ATOMIC_RELAXED);
-    const uint32_t front = (uint32_t)claims, back = (uint32_t)(claims >> 32);
-    if (front + back == share->leg_count)
-        __atomic_store_n(&share->claims, 0, __ATOMIC_RELAXED);
-    *leg = from_back ? share->leg_count - 1 - back : front + 1;
-    return front + back + 1 < share->leg_count;
-}
-
 static void multiply_share(bool by_instruction, km_fetch fetch, const km_cpu_task *task, int thread)
 {
     km_stream_share *shares = task->format;
@@ -269,8 +168,8 @@ static void multiply_share(bool by_instruction, km_fetch fetch, const km_cpu_tas
     uint32_t leg = 0;
     do
         multiply_leg(by_instruction, fetch, task, thread, leg);
-    while (claim_leg(shares + thread, false, &leg));
-    while (claim_leg(shares + helped, true, &leg))
+    while (km_claim_leg(shares + thread, false, &leg));
+    while (km_claim_leg(shares + helped, true, &leg))
         multiply_leg(by_instruction, fetch, task, helped, leg);
 }
 
