@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-/* The host's products are slow, and its trials are most of a set-up. */
-enum { MOST_DEVICE_BATCHES = 15, MOST_HOST_BATCHES = 7 };
 enum { MOST_ITERATIONS = 64, SETTLING_ITERATIONS = 3 };
 
 /* A device needs long batches to hide its launches. */
@@ -19,12 +17,16 @@ static const double clear_lead = 3;
 struct vote {
     double margin;
     int winning_lead, losing_lead; /* which end the vote */
-    int least_lead;                /* to win after the last batch */
+    int least_lead, most_batches;  /* to win after the last batch, and how many there are */
+    double double_loss;            /* a batch that takes this many times as long loses two votes */
 };
 
 /* A device's warm batches repeat closely, unless the host's launches bound them. Then all rivals
  * are alike, and only a vote that is all but unanimous keeps chance from choosing. */
-static const struct vote on_steady_clock = {0.985, 7, -2, 7}, on_noisy_clock = {0.97, 3, -3, 1};
+static const struct vote on_warm_device = {0.985, 7, -2, 7, 15, INFINITY},
+                         on_cold_device = {0.97, 3, -3, 1, 15, INFINITY};
+/* The host's products are so slow that its trials are most of a set-up. */
+static const struct vote on_host = {0.97, 2, -2, 1, 5, 1.3};
 
 static km_status time_iteration(const km_rival *rival, double *ns, km_error *error)
 {
@@ -57,16 +59,17 @@ km_status km_rival_warm_up(km_rival *rival, km_error *error)
 /* A vote of paired batches, which a disturbance of a few cannot turn. */
 km_status km_rival_beats(const km_rival *other, const km_rival *best, bool *wins, km_error *error)
 {
-    const struct vote vote =
-        best->has_device_clock && !best->is_cold ? on_steady_clock : on_noisy_clock;
-    const int most = best->has_device_clock ? MOST_DEVICE_BATCHES : MOST_HOST_BATCHES;
+    const struct vote on_device = best->is_cold ? on_cold_device : on_warm_device,
+                      vote = best->has_device_clock ? on_device : on_host;
     int lead = 0;
-    for (int batch = 0; batch < most && lead > vote.losing_lead && lead < vote.winning_lead;
+    for (int batch = 0;
+         batch < vote.most_batches && lead > vote.losing_lead && lead < vote.winning_lead;
          batch++) {
         double best_ns = 0, other_ns = 0;
         KM_TRY(time_iteration(best, &best_ns, error));
         KM_TRY(time_iteration(other, &other_ns, error));
         lead += other_ns < vote.margin * best_ns ? 1 : -1;
+        lead -= other_ns > vote.double_loss * best_ns;
         if (batch == 0 && fmax(best_ns, other_ns) > clear_lead * fmin(best_ns, other_ns))
             lead = lead > 0 ? vote.winning_lead : vote.losing_lead;
     }
