@@ -28,11 +28,14 @@ void km_pack_hints(km_packer *packer, const km_group *groups, int64_t count)
     if (!packer->has_hints)
         return;
     int32_t missed[MOST_LINES];
+    int32_t lines = list_misses(packer, groups, count, missed);
+    for (; lines * sizeof *missed % sizeof(km_unit); lines++) /* the next unit stays aligned */
+        missed[lines] = missed[0];
     const int32_t rows = groups[count - 1].row - groups->row;
     const km_unit unit = {.kind = KM_HINTS,
                           .row = groups->row,
                           .base = rows > 0 && rows <= packer->window ? rows : 0,
-                          .steps = list_misses(packer, groups, count, missed)};
+                          .steps = lines};
     const size_t bytes = (size_t)unit.steps * sizeof *missed;
     char *at = km_add_slice(packer, unit, false, NULL, (int64_t)bytes);
     if (at)
