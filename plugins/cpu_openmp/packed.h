@@ -48,13 +48,6 @@ typedef struct km_unit {
 /* How the stream is fetched ahead of its use; bodies/fetch.h describes each. */
 typedef enum { KM_FETCH_NEAR, KM_FETCH_FAR, KM_FETCH_SPREAD, KM_FETCHES } km_fetch;
 
-/* A place in the stream at which a thread may start. */
-typedef struct km_cut {
-    const char *at;
-    int64_t cost;        /* of all that comes before */
-    int64_t carried_row; /* whose first part comes before, or -1 */
-} km_cut;
-
 /* One thread's part of the stream; the task's `format` has one for each. The thread takes its legs
  * from the front. Cores can differ in speed, so the next thread takes from the back once it is
  * done with its own. No row is in two legs, so who takes which does not change the result. */
@@ -69,6 +62,12 @@ typedef struct km_stream_share {
 
 /* Gives a leg but the first, which is the owner's; or returns false if none is left. */
 bool km_claim_leg(km_stream_share *share, bool from_back, uint32_t *leg);
+
+/* Of a column in a step, or of a listed row. */
+static inline int km_index_bytes(bool is_wide)
+{
+    return is_wide ? sizeof(uint32_t) : sizeof(uint16_t);
+}
 
 /* The values of a KM_CONTIGUOUS unit start at a cache line. */
 static inline ptrdiff_t km_bytes_to_line(const char *address)

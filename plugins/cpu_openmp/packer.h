@@ -41,6 +41,13 @@ typedef struct km_region {
     int64_t count, room;
 } km_region;
 
+/* A place in the stream at which a thread may start. */
+typedef struct km_cut {
+    const char *at;
+    int64_t cost;        /* of all that comes before */
+    int64_t carried_row; /* whose first part comes before, or -1 */
+} km_cut;
+
 typedef struct km_packer {
     const km_spmv *matrix;
     km_features features;
@@ -60,7 +67,8 @@ typedef struct km_packer {
     km_unit *last;       /* which may get more slices; or NULL */
     int64_t slots, cost; /* so far */
 
-    km_cut cuts[KM_MOST_CUTS]; /* with the cost from this thread's start */
+    km_cut cuts[KM_MOST_CUTS]; /* with the cost from this thread's start, until the streams are
+                                  joined */
     int cut_count;
     km_row_state rows_are; /* a row's zero must be written before its sums, and so by one thread */
     int64_t cost_between_cuts;

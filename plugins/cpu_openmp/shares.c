@@ -21,8 +21,7 @@ static km_cut fair_start(const km_packer *packers, int threads, const km_cut *st
         owner++;
     km_cut nearest = starts[owner + 1];
     for (int i = 0; i < packers[owner].cut_count; i++) {
-        km_cut cut = packers[owner].cuts[i];
-        cut.cost += starts[owner].cost;
+        const km_cut cut = packers[owner].cuts[i];
         if (llabs(cut.cost - wanted) < llabs(nearest.cost - wanted))
             nearest = cut;
     }
@@ -34,8 +33,9 @@ static void join_streams(km_packer *packers, int threads, km_cut *starts)
     km_cut *fair = starts + threads + 1;
     int64_t cost = 0;
     for (int thread = 0; thread < threads; thread++) {
+        for (int i = 0; i < packers[thread].cut_count; i++)
+            packers[thread].cuts[i].cost += cost;
         starts[thread] = packers[thread].cuts[0];
-        starts[thread].cost = cost;
         cost += packers[thread].cost;
         km_leave_chunk(&packers[thread],
                        thread + 1 < threads ? packers[thread + 1].cuts[0].at : NULL);
@@ -69,11 +69,10 @@ void km_share_streams(km_packer *packers, int threads, km_cut *starts, km_stream
         shares[thread] = (km_stream_share){.leg_count = 1,
                                            .starts = {starts[thread].at},
                                            .carried_row = starts[thread + 1].carried_row};
-    int64_t before = 0, last_cost = 0;
-    for (int owner = 0, thread = 0; owner < threads && threads > 1; before += packers[owner++].cost)
+    int64_t last_cost = 0;
+    for (int owner = 0, thread = 0; owner < threads && threads > 1; owner++)
         for (int i = 0; i < packers[owner].cut_count; i++) {
-            km_cut cut = packers[owner].cuts[i];
-            cut.cost += before;
+            const km_cut cut = packers[owner].cuts[i];
             while (thread + 1 < threads && starts[thread + 1].cost <= cut.cost)
                 thread++;
             offer_leg(shares + thread, starts + thread, &last_cost, cut);

@@ -30,14 +30,13 @@ int64_t km_block_cost(const km_packer *packer, int height, int width)
 
 static int index_bytes(km_unit unit)
 {
-    return unit.kind == KM_NARROW ? sizeof(uint16_t) : sizeof(uint32_t);
+    return km_index_bytes(unit.kind == KM_WIDE);
 }
 
 static int row_bytes(km_unit unit)
 {
-    if (unit.ending == KM_LISTED_WIDE)
-        return sizeof(uint32_t);
-    return unit.ending == KM_LISTED ? sizeof(uint16_t) : 0;
+    const bool is_wide = unit.ending == KM_LISTED_WIDE;
+    return is_wide || unit.ending == KM_LISTED ? km_index_bytes(is_wide) : 0;
 }
 
 static int64_t step_bytes(const km_packer *packer, km_unit unit)

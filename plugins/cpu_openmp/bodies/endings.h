@@ -12,11 +12,6 @@ struct pass {
     km_fetch fetch;
 };
 
-INLINE ptrdiff_t index_bytes_of(bool is_wide)
-{
-    return is_wide ? sizeof(uint32_t) : sizeof(uint16_t);
-}
-
 INLINE void store_in_order(vector sums, struct scaling scaling, real *y)
 {
     if (scaling.is_used) {
@@ -29,7 +24,7 @@ INLINE void store_in_order(vector sums, struct scaling scaling, real *y)
 
 INLINE vector pick_rows(bool is_wide, const char *rows, const real *y)
 {
-    EACH_PART(pick(is_wide, y, rows + lane * index_bytes_of(is_wide)));
+    EACH_PART(pick(is_wide, y, rows + (ptrdiff_t)lane * km_index_bytes(is_wide)));
 }
 
 INLINE vector scale_listed(vector sums, bool is_wide, const char *rows, struct scaling scaling,
@@ -74,7 +69,7 @@ INLINE const char *store_listed(const vector *sums, int height, bool is_wide, co
             store(numbers, sums[i]);
             store_scaled(numbers, is_wide, rows, scaling, y + i);
         }
-    return rows + LANES * index_bytes_of(is_wide);
+    return rows + (ptrdiff_t)LANES * km_index_bytes(is_wide);
 }
 
 INLINE void store_totals(const vector *sums, int height, bool carried, real *y, struct pass *pass)

@@ -16,7 +16,7 @@ struct shape {
 
 INLINE const char *add_step(struct shape shape, const char *at, const real *x, vector *sums)
 {
-    const int index_bytes = (int)index_bytes_of(shape.is_wide),
+    const int index_bytes = km_index_bytes(shape.is_wide),
               step_bytes = LANES * index_bytes + shape.height * shape.width * KM_LINE_BYTES;
     const real *values = (const real *)(at + (ptrdiff_t)LANES * index_bytes);
     fetch_ahead(at, step_bytes, shape.fetch);
