@@ -5,7 +5,7 @@
  * 16 bytes, it loads those; otherwise single numbers. */
 #ifndef KM_COMPLEX
 
-#define VECTOR_NUMBERS (16 / (int)sizeof(km_stored))
+#define VECTOR_SUMS (16 / (int)sizeof(km_sum))
 #define MOST_VECTORS 4
 #define TALLEST 3
 #define DEEPEST 4
@@ -23,17 +23,17 @@ struct panel_shape {
     int height;
     int lane_bits; /* log2 of a team's threads */
     int vectors;   /* of a thread, in each row */
-    int numbers;   /* of a vector: VECTOR_NUMBERS, or 1 */
+    int numbers;   /* of a vector: VECTOR_VALUES, or 1 */
     int depth;     /* steps whose loads are in flight together */
 };
 
 union stored_vector {
     uint4 bits;
-    km_stored numbers[VECTOR_NUMBERS];
+    km_stored numbers[VECTOR_VALUES];
 };
 
 struct panel_sums {
-    real numbers[TALLEST][MOST_VECTORS][VECTOR_NUMBERS];
+    real numbers[TALLEST][MOST_VECTORS][VECTOR_VALUES];
 };
 
 #define EACH_SUM(shape, i, v, n)                                                                   \
@@ -109,13 +109,13 @@ DEVICE void store_sums(struct panel_shape shape, const real *sums, GLOBAL real *
         return;
     }
     UNROLL
-    for (int first = 0; first < shape.numbers; first += VECTOR_VALUES) {
+    for (int first = 0; first < shape.numbers; first += VECTOR_SUMS) {
         union {
             uint4 bits;
-            real numbers[VECTOR_VALUES];
+            real numbers[VECTOR_SUMS];
         } vector;
         UNROLL
-        for (int n = 0; n < VECTOR_VALUES; n++)
+        for (int n = 0; n < VECTOR_SUMS; n++)
             vector.numbers[n] = sums[first + n];
         stream_vector_out((GLOBAL uint4 *)(y + first), vector.bits);
     }
@@ -200,25 +200,25 @@ DEVICE void multiply_panels(struct panel_shape shape, PANEL_PARAMETERS)
 
 /* A name ends in the bytes of a tile's row. panels.c has the same lanes. */
 DEFINE_PANELS(1, singly, lane_bits, 4, 1, 4, 80)
-DEFINE_PANELS(1, 32, 0, 2, VECTOR_NUMBERS, 4, 64)
-DEFINE_PANELS(1, 64, 1, 2, VECTOR_NUMBERS, 4, 64)
-DEFINE_PANELS(1, 128, 2, 2, VECTOR_NUMBERS, 4, 64)
-DEFINE_PANELS(1, 256, 3, 2, VECTOR_NUMBERS, 4, 64)
-DEFINE_PANELS(1, 512, 3, 4, VECTOR_NUMBERS, 2, 72)
+DEFINE_PANELS(1, 32, 0, 2, VECTOR_VALUES, 4, 64)
+DEFINE_PANELS(1, 64, 1, 2, VECTOR_VALUES, 4, 64)
+DEFINE_PANELS(1, 128, 2, 2, VECTOR_VALUES, 4, 64)
+DEFINE_PANELS(1, 256, 3, 2, VECTOR_VALUES, 4, 64)
+DEFINE_PANELS(1, 512, 3, 4, VECTOR_VALUES, 2, 72)
 
 DEFINE_PANELS(2, singly, lane_bits, 4, 1, 2, 64)
-DEFINE_PANELS(2, 32, 0, 2, VECTOR_NUMBERS, 2, 64)
-DEFINE_PANELS(2, 64, 1, 2, VECTOR_NUMBERS, 2, 64)
-DEFINE_PANELS(2, 128, 2, 2, VECTOR_NUMBERS, 2, 64)
-DEFINE_PANELS(2, 256, 3, 2, VECTOR_NUMBERS, 2, 64)
-DEFINE_PANELS(2, 512, 4, 2, VECTOR_NUMBERS, 2, 64)
+DEFINE_PANELS(2, 32, 0, 2, VECTOR_VALUES, 2, 64)
+DEFINE_PANELS(2, 64, 1, 2, VECTOR_VALUES, 2, 64)
+DEFINE_PANELS(2, 128, 2, 2, VECTOR_VALUES, 2, 64)
+DEFINE_PANELS(2, 256, 3, 2, VECTOR_VALUES, 2, 64)
+DEFINE_PANELS(2, 512, 4, 2, VECTOR_VALUES, 2, 64)
 
 DEFINE_PANELS(3, singly, lane_bits, 4, 1, 2, 80)
-DEFINE_PANELS(3, 32, 0, 2, VECTOR_NUMBERS, 2, 72)
-DEFINE_PANELS(3, 64, 1, 2, VECTOR_NUMBERS, 4, 96)
-DEFINE_PANELS(3, 128, 2, 2, VECTOR_NUMBERS, 4, 96)
-DEFINE_PANELS(3, 256, 3, 2, VECTOR_NUMBERS, 4, 96)
-DEFINE_PANELS(3, 512, 4, 2, VECTOR_NUMBERS, 2, 72)
+DEFINE_PANELS(3, 32, 0, 2, VECTOR_VALUES, 2, 72)
+DEFINE_PANELS(3, 64, 1, 2, VECTOR_VALUES, 4, 96)
+DEFINE_PANELS(3, 128, 2, 2, VECTOR_VALUES, 4, 96)
+DEFINE_PANELS(3, 256, 3, 2, VECTOR_VALUES, 4, 96)
+DEFINE_PANELS(3, 512, 4, 2, VECTOR_VALUES, 2, 72)
 
 /* Adds up the rows that were cut into pieces. A split is (row, first piece, pieces). A tile has
  * 2^tile_bits columns. The first `long_count` splits take a group each, and the others a thread for

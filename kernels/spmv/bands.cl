@@ -34,11 +34,11 @@ KERNEL(sort_into_bands, BAND_PARAMETERS, GLOBAL int *places, GLOBAL int *columns
 
 #define BAND_DEPTH 4
 
-KERNEL(copy_bands, int entries, IN(uint) sources, GLOBAL const real *x, GLOBAL real *copy)
+KERNEL(copy_bands, int entries, IN(uint) sources, GLOBAL const km_stored *x, GLOBAL km_stored *copy)
 {
     const int first = GROUP_ID * GROUP * BAND_DEPTH + THREAD;
     uint columns[BAND_DEPTH];
-    real numbers[BAND_DEPTH];
+    km_stored numbers[BAND_DEPTH];
     UNROLL
     for (int j = 0; j < BAND_DEPTH; j++)
         columns[j] = stream_word(sources + first + j * GROUP, first + j * GROUP < entries);

@@ -1,5 +1,7 @@
 /* What several SpMV kernels share: writing y, and the product of a long row. */
 
+#define VECTOR_VALUES (16 / (int)sizeof(km_stored)) /* in the widest load */
+
 #define OUTPUT_PARAMETERS real alpha, real beta, GLOBAL km_sum *y
 #define OUTPUT_ARGUMENTS alpha, beta, y
 

@@ -23,7 +23,6 @@
 
 #define CHUNK_DEPTH 16
 #define CHUNK_ENTRIES (32 * CHUNK_DEPTH)
-#define VECTOR_VALUES (16 / (int)sizeof(real))
 #define LANE_VECTORS (CHUNK_DEPTH / VECTOR_VALUES)
 #define PAGE_BITS 11
 #define MOST_PAGES 32

@@ -23,17 +23,28 @@ DEVICE uint4 stream_vector(GLOBAL const uint4 *address, bool wanted)
     return vector;
 }
 
-DEVICE void stream_out(GLOBAL real *address, real value)
+DEVICE OVERLOADED void stream_out(GLOBAL km_sum *address, km_sum value)
 {
-#if KM_VALUE_BYTES == 4
+#if defined(KM_PRECISION_c64)
+    asm volatile("st.global.cs.v2.f32 [%0], {%1, %2};" ::"l"(address), "f"(value.x), "f"(value.y));
+#elif defined(KM_PRECISION_c128)
+    asm volatile("st.global.cs.v2.f64 [%0], {%1, %2};" ::"l"(address), "d"(value.x), "d"(value.y));
+#elif KM_VALUE_BYTES == 4
     asm volatile("st.global.cs.f32 [%0], %1;" ::"l"(address), "f"(value));
 #else
     asm volatile("st.global.cs.f64 [%0], %1;" ::"l"(address), "d"(value));
 #endif
 }
 
+#ifdef KM_HALF
+DEVICE OVERLOADED void stream_out(GLOBAL km_stored *address, km_stored value)
+{
+    asm volatile("st.global.cs.u16 [%0], %1;" ::"l"(address), "h"(value));
+}
+#endif
+
 /* Has the last cache fetch a line. */
-DEVICE void fetch_line(GLOBAL const real *address)
+DEVICE void fetch_line(GLOBAL const km_sum *address)
 {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }

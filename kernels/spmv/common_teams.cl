@@ -4,6 +4,7 @@
  * `scratch`, which holds two numbers for each thread. The whole team calls each function. */
 
 #define LANE (THREAD & 31)
+#define NO_SUM ((km_sum)0)
 
 #ifdef KM_PTX
 
@@ -18,7 +19,7 @@ DEVICE uint value_of_lane(uint value, int lane)
     return value;
 }
 
-DEVICE real value_of_earlier_lane(real value, int distance)
+DEVICE OVERLOADED real value_of_earlier_lane(real value, int distance)
 {
 #if KM_VALUE_BYTES == 4
     asm volatile("shfl.sync.up.b32 %0, %0, %1, 0, -1;" : "+f"(value) : "r"(distance));
@@ -31,6 +32,14 @@ DEVICE real value_of_earlier_lane(real value, int distance)
 #endif
     return value;
 }
+
+#ifdef KM_COMPLEX
+DEVICE OVERLOADED km_sum value_of_earlier_lane(km_sum value, int distance)
+{
+    const real re = value_of_earlier_lane(value.x, distance);
+    return km_complex(re, value_of_earlier_lane(value.y, distance));
+}
+#endif
 
 /* The shuffle tells the compiler that the whole warp has one value. */
 DEVICE int team_in_group()
@@ -45,7 +54,7 @@ DEVICE uint team_word(uint loaded, GLOBAL const uint *words, int index)
 }
 
 /* The sum of `count` over the lanes before this one. */
-DEVICE int team_count_before(int count, LOCAL real *scratch)
+DEVICE int team_count_before(int count, LOCAL km_sum *scratch)
 {
     int sum = count;
     UNROLL
@@ -59,7 +68,7 @@ DEVICE int team_count_before(int count, LOCAL real *scratch)
 }
 
 /* The sum of `value` over the lanes before this one, back to the nearest that `restarts`. */
-DEVICE real team_carry(real value, bool restarts, LOCAL real *scratch)
+DEVICE km_sum team_carry(km_sum value, bool restarts, LOCAL km_sum *scratch)
 {
     uint restarting;
     asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }"
@@ -68,12 +77,12 @@ DEVICE real team_carry(real value, bool restarts, LOCAL real *scratch)
     const int reach = KM_LEADING_ZEROS((restarting | 1) << (31 - LANE));
     UNROLL
     for (int distance = 1; distance < 32; distance *= 2) {
-        const real other = value_of_earlier_lane(value, distance);
+        const km_sum other = value_of_earlier_lane(value, distance);
         if (distance <= reach)
             value += other;
     }
     value = value_of_earlier_lane(value, 1);
-    return LANE ? value : 0;
+    return LANE ? value : NO_SUM;
 }
 
 #else
@@ -93,7 +102,7 @@ DEVICE uint team_word(uint loaded, GLOBAL const uint *words, int index)
     return words[index];
 }
 
-DEVICE int team_count_before(int count, LOCAL real *scratch)
+DEVICE int team_count_before(int count, LOCAL km_sum *scratch)
 {
     LOCAL int *counts = (LOCAL int *)scratch;
     int sum = 0;
@@ -105,11 +114,11 @@ DEVICE int team_count_before(int count, LOCAL real *scratch)
     return sum;
 }
 
-DEVICE real team_carry(real value, bool restarts, LOCAL real *scratch)
+DEVICE km_sum team_carry(km_sum value, bool restarts, LOCAL km_sum *scratch)
 {
     const int restarts_before = team_count_before(restarts, scratch);
     LOCAL int *segments = (LOCAL int *)(scratch + 32);
-    real sum = 0;
+    km_sum sum = 0;
     scratch[LANE] = value;
     segments[LANE] = restarts_before + restarts;
     BARRIER();

@@ -112,6 +112,7 @@ km_status km_pack_csr(km_gpu_task *task, km_gpu_csr csr, int64_t cols, km_packed
     km_gpu_discard(task, csr.values);
     km_gpu_discard(task, starts);
     km_gpu_discard(task, vectors);
-    packed->carries = KM_UPLOAD_VALUES(task, NULL, packed->split_count ? chunks : 0);
+    packed->carries =
+        km_gpu_upload(task, NULL, packed->split_count ? chunks : 0, km_gpu_sum_bytes(task));
     return task->status;
 }

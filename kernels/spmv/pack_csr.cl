@@ -158,14 +158,15 @@ KERNEL(pack_records, CSR_PARAMETERS, IN(int) vectors, IN(int) units, OUT(uint) h
 }
 
 /* A group for each chunk. */
-KERNEL(pack_values, IN(int2) starts, IN(int) vectors, IN(real) values, OUT(real) packed)
+KERNEL(pack_values, IN(int2) starts, IN(int) vectors, IN(km_stored) values, OUT(km_stored) packed)
 {
+    const km_stored zero = 0;
     const int first = starts[GROUP_ID].y, entries = starts[GROUP_ID + 1].y - first,
               lanes = (entries + CHUNK_DEPTH - 1) / CHUNK_DEPTH;
     packed += (size_t)vectors[GROUP_ID] * VECTOR_VALUES;
     for (int place = THREAD; place < lanes * CHUNK_DEPTH; place += GROUP) {
         const int vector = place % CHUNK_DEPTH / VECTOR_VALUES * lanes + place / CHUNK_DEPTH;
         packed[vector * VECTOR_VALUES + place % VECTOR_VALUES] =
-            place < entries ? values[first + place] : 0;
+            place < entries ? values[first + place] : zero;
     }
 }

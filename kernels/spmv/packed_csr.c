@@ -44,11 +44,12 @@ static const km_option schedule =
                      "own; auto times both",
                      "interleaved", "contiguous");
 static const km_option threads = KM_INTEGER_OPTION(
-    "threads", "640", 32, 640, "on each of the device's units, at most; f64 uses up to 512", NULL);
+    "threads", "640", 32, 640,
+    "on each of the device's units, at most; f64 and c64 use up to 512, c128 up to 320", NULL);
 static const km_option bands = KM_INTEGER_OPTION(
     "bands", "1", 1, KM_MOST_BANDS,
     "above 1, a launch of its own gathers from x, in so many bands of columns in turn", "3");
 
-const km_kernel km_gpu_packed_csr = KM_GPU_SPMV(
+const km_kernel km_gpu_packed_csr = KM_GPU_TYPED_SPMV(
     build, .name = "packed_csr", .help = "CSR with runs of 16-bit columns, converted on the device",
     .options = KM_OPTIONS(&schedule, &threads, &bands, &km_early_option));

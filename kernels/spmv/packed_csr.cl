@@ -2,16 +2,16 @@
  * this one. common_packed.cl has the format. */
 
 /* A team's local memory. Its numbers are in turn the runs' bases, the gathered x, and the rows'
- * sums. For x they have a gap of 16 bytes after every 128, so that the lanes read different banks.
- */
+ * sums. For x they have a gap of 16 bytes after every 128, or after a lane's share if that is
+ * longer, so that the lanes read different banks. */
 struct team_memory {
     uint4 flags[2 * FLAG_WORDS / 4]; /* the start of the record */
-    real numbers[CHUNK_ENTRIES * 9 / 8];
+    km_sum numbers[CHUNK_ENTRIES * 9 / 8];
 };
 
 union lane_numbers {
     uint4 vectors[LANE_VECTORS];
-    real numbers[CHUNK_DEPTH];
+    km_stored numbers[CHUNK_DEPTH];
 };
 
 /* A lane's share of a record. */
@@ -113,7 +113,7 @@ DEVICE void look_up_runs(LOCAL const struct team_memory *memory, int *bases)
 /* Neighbouring lanes take neighbouring entries here, since those often share a line of x. */
 DEVICE void gather(struct packed_chunk chunk, GLOBAL const uint *record,
                    const struct lane_record *own, LOCAL struct team_memory *memory,
-                   GLOBAL const real *lane_x, real *gathered)
+                   GLOBAL const km_stored *lane_x, km_stored *gathered)
 {
     int bases[CHUNK_DEPTH];
     unpack_pairs(chunk, record, own, bases);
@@ -130,15 +130,15 @@ DEVICE void gather(struct packed_chunk chunk, GLOBAL const uint *record,
 
 DEVICE int with_gaps(int place)
 {
-    return place + place / (8 * VECTOR_VALUES) * VECTOR_VALUES;
+    return place + place / (max(8, LANE_VECTORS) * VECTOR_VALUES) * VECTOR_VALUES;
 }
 
 /* Gives each lane the gathered numbers for its own 16 entries. */
-DEVICE void transpose(LOCAL real *numbers, union lane_numbers *own)
+DEVICE void transpose(const km_stored *gathered, LOCAL km_stored *numbers, union lane_numbers *own)
 {
     UNROLL
     for (int j = 0; j < CHUNK_DEPTH; j++)
-        numbers[with_gaps(LANE) + with_gaps(32 * j)] = own->numbers[j];
+        numbers[with_gaps(LANE) + with_gaps(32 * j)] = gathered[j];
     team_barrier();
     UNROLL
     for (int j = 0; j < LANE_VECTORS; j++)
@@ -147,12 +147,13 @@ DEVICE void transpose(LOCAL real *numbers, union lane_numbers *own)
 }
 
 /* Stores this lane's part of each row that ends in it. Returns the sum of its other entries. */
-DEVICE real sum_rows(uint ends, const real *values, const real *factors, LOCAL real *sums)
+DEVICE km_sum sum_rows(uint ends, const km_stored *values, const km_stored *factors,
+                       LOCAL km_sum *sums)
 {
-    real sum = 0;
+    km_sum sum = 0;
     UNROLL
     for (int j = 0; j < CHUNK_DEPTH; j++) {
-        sum += values[j] * factors[j];
+        sum += km_times(values[j], factors[j]);
         if (ends >> j & 1) {
             *sums++ = sum;
             sum = 0;
@@ -167,9 +168,10 @@ struct scaling {
     real alpha, beta;
 };
 
-DEVICE void fetch_old_rows(struct packed_chunk chunk, struct scaling scaling, GLOBAL const real *y)
+DEVICE void fetch_old_rows(struct packed_chunk chunk, struct scaling scaling,
+                           GLOBAL const km_sum *y)
 {
-    const int line_rows = 128 / sizeof(real);
+    const int line_rows = 128 / sizeof(km_sum);
     UNROLL
     for (int row = LANE * line_rows; row < 1024; row += 32 * line_rows)
         if (scaling.is_used && scaling.beta != 0 && row < chunk.rows + (chunk.first_row & 31))
@@ -178,29 +180,31 @@ DEVICE void fetch_old_rows(struct packed_chunk chunk, struct scaling scaling, GL
 
 /* This lane's old y in two words of rows. */
 DEVICE void load_old_rows(struct packed_chunk chunk, struct scaling scaling, int word,
-                          GLOBAL const real *y, real *old)
+                          GLOBAL const km_sum *y, km_sum *old)
 {
     UNROLL
     for (int k = 0; k < 2; k++) {
         const int row = 32 * (word + k) + LANE - (chunk.first_row & 31);
         const bool is_read = scaling.is_used && scaling.beta != 0 && (uint)row < (uint)chunk.rows;
-        old[k] = is_read ? y[chunk.first_row + row] : 0;
+        old[k] = is_read ? y[chunk.first_row + row] : NO_SUM;
     }
 }
 
 /* `sums` leaves out the empty rows. `old` has the first two words' old y. */
 DEVICE void store_rows(struct packed_chunk chunk, GLOBAL const uint *record, uint row_word,
-                       LOCAL const real *sums, struct scaling scaling, real *old, GLOBAL real *y)
+                       LOCAL const km_sum *sums, struct scaling scaling, km_sum *old,
+                       GLOBAL km_sum *y)
 {
     uint row = LANE - (chunk.first_row & 31);
-    GLOBAL real *lane_y = y + (chunk.first_row & -32) + LANE;
+    GLOBAL km_sum *lane_y = y + (chunk.first_row & -32) + LANE;
     KM_DO_NOT_UNROLL
     for (int word = 0; word < row_words_of(chunk); word += 2, row += 64, lane_y += 64) {
-        real results[2];
+        km_sum results[2];
         UNROLL
         for (int k = 0; k < 2; k++) {
             const uint filled = team_word(row_word, record + first_row_word_of(chunk), word + k);
-            results[k] = filled >> LANE & 1 ? sums[KM_POPCOUNT(filled & ((1U << LANE) - 1))] : 0;
+            results[k] =
+                filled >> LANE & 1 ? sums[KM_POPCOUNT(filled & ((1U << LANE) - 1))] : NO_SUM;
             sums += KM_POPCOUNT(filled);
             if (scaling.is_used)
                 results[k] = scaling.alpha * results[k] + scaling.beta * old[k];
@@ -215,15 +219,15 @@ DEVICE void store_rows(struct packed_chunk chunk, GLOBAL const uint *record, uin
 
 #define CHUNK_PARAMETERS                                                                           \
     int count, int spacing, int span, int step, GLOBAL const uint *headers,                        \
-        GLOBAL const uint *records, GLOBAL const uint4 *vectors, GLOBAL const real *x
+        GLOBAL const uint *records, GLOBAL const uint4 *vectors, GLOBAL const km_stored *x
 
 /* Group g has `span` chunks from g * spacing on, and its teams move on by `step`. A row that is cut
  * gets only its last part here; the others go to `carries`. */
-DEVICE void multiply_chunks(CHUNK_PARAMETERS, struct scaling scaling, GLOBAL real *y,
-                            GLOBAL real *carries, LOCAL uint4 *scratch)
+DEVICE void multiply_chunks(CHUNK_PARAMETERS, struct scaling scaling, GLOBAL km_sum *y,
+                            GLOBAL km_sum *carries, LOCAL uint4 *scratch)
 {
     LOCAL struct team_memory *memory = (LOCAL struct team_memory *)scratch + team_in_group();
-    LOCAL real *spare = memory->numbers + CHUNK_ENTRIES;
+    LOCAL km_sum *spare = memory->numbers + CHUNK_ENTRIES;
     const int end = min(GROUP_ID * spacing + span, count);
     int number = GROUP_ID * spacing + team_in_group();
     KM_LET_NEXT_START();
@@ -236,6 +240,7 @@ DEVICE void multiply_chunks(CHUNK_PARAMETERS, struct scaling scaling, GLOBAL rea
     struct packed_chunk chunk = read_header(HEADER(number)[LANE & 3], HEADER(number));
     struct lane_record own;
     union lane_numbers values, factors;
+    km_stored gathered[CHUNK_DEPTH];
     load_record(chunk, RECORD(chunk), &own);
     load_values(chunk, vectors, &values);
     x = WHEN_READY(x) + LANE;
@@ -243,7 +248,7 @@ DEVICE void multiply_chunks(CHUNK_PARAMETERS, struct scaling scaling, GLOBAL rea
 
     KM_DO_NOT_UNROLL
     for (; number < end; number += step) {
-        gather(chunk, RECORD(chunk), &own, memory, x, factors.numbers);
+        gather(chunk, RECORD(chunk), &own, memory, x, gathered);
         fetch_old_rows(chunk, scaling, y);
         const uint ends = ((LOCAL uint *)memory->flags)[LANE / 2] >> LANE % 2 * 16 & 0xffff,
                    row_word = own.row_word;
@@ -254,15 +259,15 @@ DEVICE void multiply_chunks(CHUNK_PARAMETERS, struct scaling scaling, GLOBAL rea
         next_header = HEADER(number + 2 * step)[LANE & 3];
         team_barrier(); /* keeps the compiler from putting off those loads */
 
-        LOCAL real *sums = memory->numbers + team_count_before(KM_POPCOUNT(ends), spare);
-        transpose(memory->numbers, &factors);
-        const real rest = sum_rows(ends, values.numbers, factors.numbers, sums);
+        LOCAL km_sum *sums = memory->numbers + team_count_before(KM_POPCOUNT(ends), spare);
+        transpose(gathered, (LOCAL km_stored *)memory->numbers, &factors);
+        const km_sum rest = sum_rows(ends, values.numbers, factors.numbers, sums);
         team_barrier();
-        real old[2];
+        km_sum old[2];
         load_old_rows(chunk, scaling, 0, y, old);
         load_values(next, vectors, &values);
 
-        const real carry = team_carry(rest, ends != 0, spare);
+        const km_sum carry = team_carry(rest, ends != 0, spare);
         if (ends)
             *sums += carry;
         if (chunk.is_cut && LANE == 31)
@@ -274,9 +279,12 @@ DEVICE void multiply_chunks(CHUNK_PARAMETERS, struct scaling scaling, GLOBAL rea
     }
 }
 
+/* As most_threads() in packed_schedule.c. */
+#define MOST_THREADS (sizeof(km_sum) == 4 ? 640 : sizeof(km_sum) == 8 ? 512 : 320)
+
 #define DEFINE_PACKED_CSR(name, is_scaled)                                                         \
-    KM_KERNEL_UP_TO(sizeof(real) == 4 ? 640 : 512, name, CHUNK_PARAMETERS, OUTPUT_PARAMETERS,      \
-                    GLOBAL real * carries)                                                         \
+    KM_KERNEL_UP_TO(MOST_THREADS, name, CHUNK_PARAMETERS, OUTPUT_PARAMETERS,                       \
+                    GLOBAL km_sum *carries)                                                        \
     {                                                                                              \
         const struct scaling scaling = {is_scaled, alpha, beta};                                   \
         multiply_chunks(count, spacing, span, step, headers, records, vectors, x, scaling, y,      \

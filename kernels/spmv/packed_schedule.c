@@ -22,12 +22,13 @@ struct grid {
 /* The threads that packed_csr.cl is compiled for. More would leave each too few registers. */
 static int most_threads(const km_gpu_task *task)
 {
-    return task->value_bytes == 4 ? 640 : 512;
+    const uint32_t bytes = km_gpu_sum_bytes(task);
+    return bytes == 4 ? 640 : bytes == 8 ? 512 : 320;
 }
 
 static int64_t team_bytes(const km_gpu_task *task)
 {
-    return FLAG_BYTES + (int64_t)KM_PACKED_CHUNK * 9 / 8 * task->value_bytes;
+    return FLAG_BYTES + (int64_t)KM_PACKED_CHUNK * 9 / 8 * km_gpu_sum_bytes(task);
 }
 
 static int64_t teams_that_fit_a_group(const km_gpu_task *task)

@@ -12,18 +12,18 @@ KERNEL(sum_pieces, IN(int4) splits, IN(km_sum) sums, OUTPUT_PARAMETERS)
 
 /* Adds their carries to the rows that packed CSR has cut. A split is (row, first carry, carries).
  * The first `long_count` take a group each, and the others a thread. */
-KERNEL(add_cut_rows, int count, int long_count, IN(int4) splits, GLOBAL const real *carries,
+KERNEL(add_cut_rows, int count, int long_count, IN(int4) splits, GLOBAL const km_sum *carries,
        OUTPUT_PARAMETERS)
 {
     const bool is_long = GROUP_ID < long_count;
     const int number = is_long ? GROUP_ID : (GROUP_ID - long_count) * GROUP + long_count + THREAD;
     const int4 split = splits[min(number, count - 1)];
-    real sum = 0;
+    km_sum sum = 0;
     KM_LET_NEXT_START();
     carries = WHEN_READY(carries) + split.y;
     for (int i = is_long ? THREAD : 0; i < split.z; i += is_long ? GROUP : 1)
         sum += carries[i];
-    const real total = group_sum(sum, SCRATCH);
+    const km_sum total = km_group_total(sum, SCRATCH);
     if (is_long ? THREAD == 0 : number < count)
         y[split.x] += alpha * (is_long ? total : sum);
 }

@@ -7,7 +7,8 @@ kmeter_plugin(cuda_spmv DEVICE gpu MISSING "${missing}"
     WORKLOADS spmv=cusparse_csr,cusparse_coo,cusparse_sell,cusparse_bsr,thrust_coo,${gpu_spmv_kernels}
               spmm=cusparse_csr,${gpu_spmm_kernels}
     SOURCES ${sources} API cuda OWN_KERNELS spmv spmm KERNELS cublas_cg.cuh
-    PRECISIONS f32 f64 f16 bf16 c64 c128 TYPED_KERNELS csr.cl slices.cl pieces.cl panels.cl csr_rows.cl
+    PRECISIONS f32 f64 f16 bf16 c64 c128
+    TYPED_KERNELS csr.cl slices.cl pieces.cl pack_csr.cl packed_csr.cl bands.cl panels.cl csr_rows.cl
     LIBRARIES CUDA::cusparse ${CMAKE_DL_LIBS})
 if(NOT missing) # bsrmv is deprecated from CUDA 13.1 on
     kmeter_probe(KMETER_HAS_BSRMV cusparse.h cusparseDbsrmv LIBRARIES CUDA::cusparse)
