@@ -49,23 +49,15 @@ static void propose_for_large(const km_spmv *matrix, km_profile profile, const k
     km_propose(candidates, "packed_csr");
     if (even && (!gpu->has_warps || km_share_of_shifted_rows(matrix) > 0.8))
         km_propose(candidates, "slices window=1 depth=4");
+    /* Half numbers leave packed_csr bound by its instructions, of which `slices` has fewer. */
+    if (gpu->has_warps && matrix->value_bytes == 2 && profile.row_mean >= 8 && profile.padding < 2)
+        km_propose(candidates, "slices window=256 depth=32");
     if (gpu->has_warps ? km_sectors_for_each_entry(matrix) > 0.6 : profile.scatter > 0.15)
         propose_for_scattered(matrix, gpu, candidates);
     if (gpu->has_warps || even)
         return;
     km_propose(candidates, "slices window=256 depth=%d", profile.row_mean > 32 ? 32 : 8);
     km_propose(candidates, "row_blocks depth=8");
-}
-
-/* Of the tuned kernels, only `slices` has the half and the complex precisions. */
-static void propose_for_typed(km_profile profile, km_candidates *candidates)
-{
-    km_propose(candidates, "slices window=256 depth=8");
-    km_propose(candidates, "slices window=256 depth=%d", profile.row_max > 16 ? 32 : 4);
-    if (profile.padding < 1.5 && profile.row_max <= KM_LONG_ROW)
-        km_propose(candidates, "slices window=1 depth=%d", profile.row_mean > 8 ? 8 : 4);
-    if (profile.row_max <= KM_LONG_ROW)
-        km_propose(candidates, "csr_vector");
 }
 
 static void propose(const km_case *task, km_candidates *candidates)
@@ -79,11 +71,8 @@ static void propose(const km_case *task, km_candidates *candidates)
     }
     const km_profile profile = km_profile_of(matrix);
     const bool small = matrix->nnz < (int64_t)gpu->units * THREADS_A_UNIT * SMALL_ENTRIES_A_THREAD;
-    const km_precision *precision = km_precision_named(task->problem->precision);
     if (small)
         propose_for_small(profile, candidates);
-    else if (precision->id != KM_F32 && precision->id != KM_F64)
-        propose_for_typed(profile, candidates);
     else
         propose_for_large(matrix, profile, gpu, candidates);
     if (profile.row_mean > KM_LONG_ROW / 2.0 && (small || !gpu->has_warps))
