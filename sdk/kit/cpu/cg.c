@@ -23,9 +23,16 @@ struct share {
     void *b, *x, *r, *p, *q;
 };
 
+/* Wider vectors keep more cache lines on their way. The loader chooses a version. */
+#if defined(__x86_64__) && defined(__GLIBC__) && __has_attribute(target_clones)
+#define WIDENED __attribute__((target_clones("avx2", "default")))
+#else
+#define WIDENED
+#endif
+
 // NOLINTBEGIN(bugprone-macro-parentheses): `real` is a type
 #define DEFINE_PASSES(real)                                                                        \
-    static struct dots dots_##real(struct share share)                                             \
+    WIDENED static struct dots dots_##real(struct share share)                                     \
     {                                                                                              \
         const real *r = share.r, *p = share.p, *q = share.q;                                       \
         struct dots dots = {0};                                                                    \
@@ -44,7 +51,7 @@ struct share {
         }                                                                                          \
         return dots;                                                                               \
     }                                                                                              \
-    static void update_##real(struct share share, real alpha, real beta)                           \
+    WIDENED static void update_##real(struct share share, real alpha, real beta)                   \
     {                                                                                              \
         real *x = share.x, *r = share.r, *p = share.p;                                             \
         const real *q = share.q;                                                                   \
