@@ -78,6 +78,16 @@ static inline const km_spmv *km_matrix_of(const km_cpu_task *task)
     return task->request->problem->data;
 }
 
+enum { KM_LINE_BYTES = 64 };
+
+/* Passes a line through a model of a direct-mapped cache, which starts as zeros. */
+static inline bool km_misses(uint32_t *cached, uint32_t lines, uint32_t line)
+{
+    const bool misses = cached[line % lines] != line + 1;
+    cached[line % lines] = line + 1;
+    return misses;
+}
+
 /* The `format` of the classic kernels, each of which uses its own part. */
 typedef struct km_classic {
     int64_t rows, cols;

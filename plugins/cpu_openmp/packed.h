@@ -12,7 +12,7 @@
 
 #include "kernels.h"
 
-enum { KM_LINE_BYTES = 64, KM_MOST_LANES = 16, KM_MOST_HEIGHT = 4, KM_MOST_WIDTH = 3 };
+enum { KM_MOST_LANES = 16, KM_MOST_HEIGHT = 4, KM_MOST_WIDTH = 3 };
 
 typedef enum {
     KM_NARROW,

@@ -80,14 +80,6 @@ static inline int km_line_shift(const km_packer *packer)
     return __builtin_ctz((unsigned)packer->lanes);
 }
 
-/* Passes a line through a model of a direct-mapped cache, which starts as zeros. */
-static inline bool km_misses(uint32_t *cached, uint32_t lines, uint32_t line)
-{
-    const bool misses = cached[line % lines] != line + 1;
-    cached[line % lines] = line + 1;
-    return misses;
-}
-
 /* stream.c. Returns `bytes` of zeros for a slice of the last unit, if that is not NULL and has
  * room, or else for the first slice of a new `unit`, after its `offsets` if it is KM_CONTIGUOUS.
  * Returns NULL if there is nothing to write to. */

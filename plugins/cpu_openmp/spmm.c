@@ -1,10 +1,8 @@
-/* SpMM on the CPU: plain CSR, panels, and the candidates of `auto`. */
+/* SpMM on the CPU: plain CSR, and panels. */
 #include "spmm.h"
 
-#include "tuner.h"
-
 enum { DIRECT, FETCHING, STREAMING, FASTEST };
-enum { NARROWEST_BYTES = 16, LINE_BYTES = 64 };
+enum { NARROWEST_BYTES = 16 };
 
 static const char *const accesses[] = {"direct", "fetching", "streaming", "fastest", NULL};
 
@@ -58,8 +56,9 @@ static km_status choose_access(km_cpu_task *task, km_isa isa, bool can_stream, k
     for (int access = DIRECT; access < FASTEST; access++) {
         if (asked == FASTEST ? access == STREAMING && !can_stream : access != asked)
             continue;
-        (void)snprintf(ways.details[ways.count], sizeof *ways.details, "isa=%s access=%s",
-                       km_isa_names[isa], accesses[access]);
+        (void)snprintf(ways.details[ways.count], sizeof *ways.details, "isa=%s%s%s",
+                       km_isa_names[isa], asked == FASTEST ? " access=" : "",
+                       asked == FASTEST ? accesses[access] : "");
         ways.bodies[ways.count++] = body_for(task, isa, access);
     }
     return km_take_fastest_way(task, &ways, setup, error);
@@ -81,13 +80,16 @@ static km_status build_panels(km_cpu_task *task, km_setup *setup, km_error *erro
                             row_bytes <= KM_SIDE_BY_SIDE_PARTS * part_bytes
                         ? KM_SIDE_BY_SIDE
                         : 1;
-    KM_TRY(km_panel_slices_build(&task->pool, problem->matrix, format->height,
-                                 (km_slice_shape){format->teams, 1, 1, 0}, &format->slices, error));
+    const km_slice_shape shape = {format->teams, 1, 1, 0, km_option_of(task->request, "order")};
+    KM_TRY(km_panel_slices_build(&task->pool, problem->matrix, format->height, shape,
+                                 &format->slices, error));
     KM_TAKE(&task->pool, format->starts, task->threads + 1, error);
     KM_TAKE_SIZED(&task->pool, format->buffer, format->slices.buffer_rows * problem->k,
                   task->value_bytes, error);
     share_slices(task, format);
-    return choose_access(task, isa, row_bytes % LINE_BYTES == 0, setup, error);
+    return choose_access(task, isa,
+                         km_has_whole_lines(problem) || (isa != KM_PORTABLE && format->teams > 1),
+                         setup, error);
 }
 
 static const km_option height =
@@ -97,6 +99,10 @@ static const km_option access_option =
                      "`fetching` asks for rows of X and Y ahead of their use; `streaming` does so "
                      "for X, and writes Y past the caches; `fastest` times all",
                      "direct", "streaming");
+static const km_option order = KM_CHOICE_OPTION(
+    "order", "rows", KM_WORDS("rows", "columns", "clusters"),
+    "panels are taken by their rows, by their middle columns, or in clusters that share columns",
+    NULL);
 
 const km_kernel km_cpu_spmm_csr = KM_CPU_KERNEL("spmm", KM_SPMM_VERSION, build_csr, .name = "csr",
                                                 .help = "the plain loops, as many rows a thread",
@@ -104,26 +110,4 @@ const km_kernel km_cpu_spmm_csr = KM_CPU_KERNEL("spmm", KM_SPMM_VERSION, build_c
 const km_kernel km_cpu_spmm_panels = KM_CPU_KERNEL(
     "spmm", KM_SPMM_VERSION, build_panels, .name = "panels",
     .help = "rows that share their loads from X, with Y in registers",
-    .options = KM_OPTIONS(&km_threads_option, &km_isa_option, &height, &access_option));
-
-static void propose(const km_case *task, km_candidates *candidates)
-{
-    const km_spmm *problem = task->problem->data;
-    const double sharing = km_entries_a_panel_column(problem->matrix, KM_TALLEST_PANEL);
-    if (sharing < 2.2)
-        km_propose(candidates, "panels height=1");
-    if (sharing > 1.5)
-        km_propose(candidates, "panels height=%d", KM_TALLEST_PANEL);
-}
-
-static const km_tuner tuner = {(const km_kernel *const[]){KM_CPU_SPMM_KERNELS, NULL}, propose};
-
-const km_kernel km_cpu_spmm_auto = {.size = sizeof(km_kernel),
-                                    .workload = "spmm",
-                                    .workload_version = KM_SPMM_VERSION,
-                                    .name = "auto",
-                                    .help = "the fastest of ours in a short trial",
-                                    .precisions = km_both_precisions,
-                                    .options = KM_OPTIONS(&km_threads_option, &km_isa_option),
-                                    .data = &tuner,
-                                    KM_TUNER_FUNCTIONS};
+    .options = KM_OPTIONS(&km_threads_option, &km_isa_option, &height, &order, &access_option));

@@ -18,6 +18,13 @@ KM_DECLARE_BODY(panels_streaming);
  */
 enum { KM_SIDE_BY_SIDE = 4, KM_SIDE_BY_SIDE_PARTS = 2 };
 
+/* Whether each row of Y is made of whole cache lines. */
+static inline bool km_has_whole_lines(const km_spmm *problem)
+{
+    return problem->layout == KM_ROW_MAJOR &&
+           problem->k * problem->matrix->value_bytes % KM_LINE_BYTES == 0;
+}
+
 /* The `format` of `panels`. */
 typedef struct km_cpu_panels {
     km_panel_slices slices;

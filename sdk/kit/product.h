@@ -37,6 +37,8 @@ static inline bool km_is_transposed(const km_spmv *matrix)
  * the kit makes no copy. */
 extern const km_option km_transposing_option;
 
+/* Replaces the matrix by its transpose in the pool. With a `value_bytes` of 0, only its pattern. */
+km_status km_transpose_csr(km_pool *pool, km_spmv *matrix, km_error *error);
 /* If the case is a transposed product that needs a copy, replaces it by a plain one in the pool. */
 km_status km_copy_transpose(const km_case **request, km_pool *pool, km_error *error);
 

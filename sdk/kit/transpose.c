@@ -38,13 +38,15 @@ static inline void scatter(const km_spmv *matrix, int64_t *next, int32_t *column
              k++) {
             const size_t at = (size_t)next[matrix->columns[k]]++;
             columns[at] = (int32_t)row;
-            memcpy(values + at * bytes, (const char *)matrix->values + (size_t)k * bytes, bytes);
+            if (bytes)
+                memcpy(values + at * bytes, (const char *)matrix->values + (size_t)k * bytes,
+                       bytes);
         }
 }
 
 /* A counting sort. Each row's start is kept one place late, where scattering moves it to its end.
  */
-static km_status transpose(km_pool *pool, km_spmv *matrix, km_error *error)
+km_status km_transpose_csr(km_pool *pool, km_spmv *matrix, km_error *error)
 {
     int64_t *offsets = NULL;
     int32_t *columns = NULL;
@@ -82,5 +84,5 @@ km_status km_copy_transpose(const km_case **request, km_pool *pool, km_error *er
     plain->request.problem = &plain->problem;
     plain->problem.data = &plain->matrix;
     *request = &plain->request;
-    return transpose(pool, &plain->matrix, error);
+    return km_transpose_csr(pool, &plain->matrix, error);
 }

@@ -50,7 +50,9 @@ Test(products, the_cpu_has_complex_numbers)
 Test(products, opencl_has_half_and_complex_numbers)
 {
     run_config("opencl_spmv",
-               "inputs: " RAGGED "\nprecision: [f16, c128]\nkernels: opencl_spmv/slices\n");
+               "inputs: " RAGGED
+               "\nprecision: [f16, c128]\nkernels: [opencl_spmv/slices, {kernel: "
+               "opencl_spmv/packed_csr, bands: [1, 3], schedule: contiguous}]\nwith: {beta: 2}\n");
 }
 
 Test(products, panels_on_the_cpu_are_right_for_each_tile)
@@ -60,6 +62,17 @@ Test(products, panels_on_the_cpu_are_right_for_each_tile)
         "workload: spmm\ninputs: [" RAGGED ", 'fem:n=3,dof=3']\nprecision: f32\n"
         "kernels: {kernel: cpu_openmp/panels, height: [1, 3], isa: [portable, best], threads: 3}\n"
         "experiments: [{with: {k: [248, 23]}}, {with: {k: 5, layout: column}}]\n");
+}
+
+/* With k = 8 and 4, a window is streamed whole unless it has a long row's pieces or another order.
+ */
+Test(products, panels_on_the_cpu_are_right_in_each_order_when_streamed)
+{
+    run_config("cpu_openmp", "workload: spmm\ninputs: [" RAGGED
+                             ", 'ragged:rows=1500,cols=900,per_row=3,empty=20']\n"
+                             "precision: f32\nwith: {k: [4, 8, 16]}\n"
+                             "kernels: {kernel: cpu_openmp/panels, order: [rows, columns, "
+                             "clusters], access: streaming, threads: 3}\n");
 }
 
 Test(products, panels_on_opencl_are_right_in_vectors_and_in_single_numbers)

@@ -21,7 +21,8 @@ struct tile {
     const real *x;
     real *y, *buffer;
     km_strides in, out;
-    bool by_rows, streams;
+    int32_t first_row; /* of Y, at `y` */
+    bool by_rows, streams, fetches_y;
 };
 
 /* These are constants wherever a function that takes them is inlined. */
@@ -47,14 +48,23 @@ INLINE void fetch(const void *array, int64_t bytes_on, int parts)
         __builtin_prefetch((const void *)((uintptr_t)array + (uintptr_t)(bytes_on + line)), 0, 2);
 }
 
+/* What comes from memory is fetched earlier, and only into the second-level cache. */
+INLINE void fetch_matrix(struct shape shape, const void *array, int entry_bytes)
+{
+    if (shape.fetches)
+        fetch(array, (int64_t)2 * MATRIX_AHEAD * entry_bytes, 1);
+    else
+        __builtin_prefetch((const char *)array + (ptrdiff_t)MATRIX_AHEAD * entry_bytes);
+}
+
 /* The sums of team t's row i are sums[i * teams + t]. */
 INLINE void add_step(struct shape shape, const struct tile *tile, const int32_t *columns,
                      const real *values, part sums[][MOST_PARTS])
 {
     if (shape.teams > 1) /* a single team leaves the hardware time for this */
-        __builtin_prefetch(columns + MATRIX_AHEAD);
+        fetch_matrix(shape, columns, sizeof *columns);
     if (shape.teams * shape.height > 1)
-        __builtin_prefetch(values + MATRIX_AHEAD);
+        fetch_matrix(shape, values, sizeof *values);
     UNROLLED
     for (int team = 0; team < shape.teams; team++) {
         const real *x = tile->x + columns[team] * tile->k;
@@ -77,7 +87,8 @@ INLINE void add_step(struct shape shape, const struct tile *tile, const int32_t 
 
 INLINE void store_row(int parts, const struct tile *tile, int32_t row, const part *sums)
 {
-    real *y = row >= 0 ? tile->y + row * tile->k : tile->buffer + (-2 - row) * tile->k;
+    real *y = row >= 0 ? tile->y + (row - tile->first_row) * tile->k
+                       : tile->buffer + (-2 - row) * tile->k;
     UNROLLED
     for (int p = 0; p < parts; p++, y += PART_LANES)
         if (tile->streams)
@@ -99,7 +110,7 @@ INLINE void multiply_parts(struct shape shape, const struct tile *given)
         __builtin_prefetch(rows + MATRIX_AHEAD / 2);
         UNROLLED
         for (int i = 0; i < count; i++) {
-            if (shape.fetches && !tile.streams)
+            if (shape.fetches && tile.fetches_y)
                 fetch(tile.y, rows[i + Y_AHEAD * count] * tile.k * KM_VALUE_BYTES, shape.parts);
             UNROLLED
             for (int p = 0; p < shape.parts; p++)
@@ -167,12 +178,12 @@ INLINE int multiply_tile(int teams, int height, bool fetches, const struct tile 
     return left >= FEW_COLUMNS ? FEW_COLUMNS : 1;
 }
 
-static void multiply_run(const km_cpu_task *task, bool fetches, struct tile *tile)
+static void multiply_run(const km_cpu_task *task, bool fetches, real *y, struct tile *tile)
 {
     const km_cpu_panels *format = task->format;
     for (int64_t j = 0; j < tile->k;) {
         tile->x = (const real *)task->input + j * tile->in.column;
-        tile->y = (real *)task->output + j * tile->out.column;
+        tile->y = y + j * tile->out.column;
         tile->buffer = (real *)format->buffer + j;
         if (format->teams > 1)
             j += multiply_tile(KM_SIDE_BY_SIDE, 1, fetches, tile, tile->k - j);
@@ -181,6 +192,31 @@ static void multiply_run(const km_cpu_task *task, bool fetches, struct tile *til
         else
             j += multiply_tile(1, 1, fetches, tile, tile->k - j);
     }
+}
+
+/* Streaming pays only for whole lines, and sorting has parted the narrow rows that share one. So a
+ * window of those goes through the first-level cache, if it has nothing but a range of rows. */
+static void stream_window(const km_cpu_task *task, struct tile tile)
+{
+    enum { ROWS = KM_WINDOW_SLICES * KM_SIDE_BY_SIDE };
+    const int32_t *rows = tile.slices.rows + tile.first * KM_SIDE_BY_SIDE;
+    int32_t least = INT32_MAX, most = 0;
+    for (int64_t i = 0; i < (tile.end - tile.first) * KM_SIDE_BY_SIDE; i++) {
+        least = KM_LESSER(least, rows[i]);
+        most = KM_GREATER(most, rows[i]);
+    }
+    tile.streams = false;
+    tile.fetches_y = tile.end - tile.first < KM_WINDOW_SLICES || least < 0 || most - least >= ROWS;
+    if (tile.fetches_y) {
+        multiply_run(task, true, task->output, &tile);
+        return;
+    }
+    part staged[ROWS * PARTS / 2];
+    real *y = (real *)task->output + least * tile.k;
+    tile.first_row = least;
+    multiply_run(task, true, (real *)staged, &tile);
+    for (int64_t i = 0; i < ROWS * tile.k / PART_LANES; i++)
+        stream_part(y + i * PART_LANES, staged[i]);
 }
 
 static void add_pieces(const km_cpu_task *task, const struct tile *tile, int thread)
@@ -217,7 +253,13 @@ static void multiply_share(const km_cpu_task *task, int thread, bool fetches, bo
                         .in = km_strides_of(problem, problem->matrix->cols),
                         .out = km_strides_of(problem, problem->matrix->rows),
                         .by_rows = problem->layout == KM_ROW_MAJOR,
-                        .streams = streams && problem->k % PART_LANES == 0};
+                        .streams = streams && problem->k % PART_LANES == 0,
+                        .fetches_y = !streams || problem->k % PART_LANES};
+    while (streams && format->teams > 1 && !km_has_whole_lines(problem) && tile.end < end) {
+        tile.first = tile.end;
+        tile.end = KM_LESSER(km_round_up(tile.first + 1, KM_WINDOW_SLICES), end);
+        stream_window(task, tile);
+    }
     while (tile.end < end) {
         tile.first = tile.end;
         tile.end = is_one_tile(problem, format) ? end : tile.end + 1;
@@ -225,7 +267,7 @@ static void multiply_share(const km_cpu_task *task, int thread, bool fetches, bo
                heads[tile.end].first_step - heads[tile.first].first_step + tile.end - tile.first <
                    run)
             tile.end++;
-        multiply_run(task, fetches, &tile);
+        multiply_run(task, fetches, task->output, &tile);
     }
     end_streaming();
     if (tile.slices.split_count) {

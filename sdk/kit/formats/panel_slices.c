@@ -1,7 +1,7 @@
 /* Lays panels out in slices; panel_slices.h has the format. */
 #include "formats/panel_slices.h"
 
-enum { WINDOW_SLICES = 32, LEAST_PIECE = 256, LARGEST_WINDOW = 32 * WINDOW_SLICES, SAMPLES = 5 };
+enum { LARGEST_WINDOW = 32 * KM_WINDOW_SLICES, SAMPLES = 5 };
 
 /* A panel, or a piece of one. */
 struct item {
@@ -23,10 +23,13 @@ struct builder {
     int64_t piece_count;
     struct item *pieces;
     km_panel_slices *slices;
+    int32_t *order; /* of the panels; NULL for that of the rows */
 };
 
-static struct item item_of(const km_panels *panels, int64_t panel)
+static struct item item_of(const struct builder *builder, int64_t position)
 {
+    const km_panels *panels = builder->panels;
+    const int64_t panel = builder->order ? builder->order[position] : position;
     const int64_t row = km_first_row_of(panels, panel), first = panels->offsets[panel];
     return (struct item){first, (int32_t)(panels->offsets[panel + 1] - first),
                          (int32_t)(km_first_row_of(panels, panel + 1) - row), (int32_t)row, 1};
@@ -54,11 +57,12 @@ static uint32_t middle_column(const km_panels *panels, struct item item)
 }
 
 /* Where in X a window of panels is: the median of a few. */
-static uint32_t column_of_window(const km_panels *panels, int64_t first, int64_t end)
+static uint32_t column_of_window(const struct builder *builder, int64_t first, int64_t end)
 {
     uint64_t keys[SAMPLES];
     for (int64_t i = 0; i < SAMPLES; i++)
-        keys[i] = middle_column(panels, item_of(panels, first + (end - first) * i / SAMPLES));
+        keys[i] =
+            middle_column(builder->panels, item_of(builder, first + (end - first) * i / SAMPLES));
     for (int i = 0; i <= SAMPLES / 2; i++)
         for (int j = i + 1; j < SAMPLES; j++)
             if (keys[j] < keys[i]) {
@@ -76,13 +80,14 @@ static void interleave(struct builder *builder, const uint64_t *order)
     const uint64_t *last = order + builder->piece_count;
     for (int64_t first = 0; first < panels->count; first += builder->window) {
         const int64_t end = KM_LESSER(first + builder->window, panels->count);
-        const uint32_t reached =
-            order < last && end < panels->count ? column_of_window(panels, first, end) : UINT32_MAX;
+        const uint32_t reached = order < last && end < panels->count
+                                     ? column_of_window(builder, first, end)
+                                     : UINT32_MAX;
         for (; order < last && *order >> 32 <= reached; order++)
             builder->items[builder->item_count++] = builder->pieces[(uint32_t)*order];
-        for (int64_t panel = first; panel < end; panel++)
-            if (item_of(panels, panel).length <= builder->longest_whole)
-                builder->items[builder->item_count++] = item_of(panels, panel);
+        for (int64_t at = first; at < end; at++)
+            if (item_of(builder, at).length <= builder->longest_whole)
+                builder->items[builder->item_count++] = item_of(builder, at);
     }
 }
 
@@ -96,9 +101,9 @@ static km_status list_items(km_pool *pool, km_pool *scratch, struct builder *bui
     KM_TAKE(scratch, builder->pieces, 2 * most_cut, error);
     KM_TAKE(scratch, keys, 4 * most_cut, error);
     KM_TAKE(pool, builder->slices->splits, most_cut * panels->height, error);
-    for (int64_t panel = 0; panel < panels->count; panel++)
-        if (item_of(panels, panel).length > builder->longest_whole)
-            cut_panel(builder, item_of(panels, panel));
+    for (int64_t at = 0; at < panels->count; at++)
+        if (item_of(builder, at).length > builder->longest_whole)
+            cut_panel(builder, item_of(builder, at));
     for (int64_t i = 0; i < builder->piece_count; i++)
         keys[i] = (uint64_t)middle_column(panels, builder->pieces[i]) << 32 | (uint64_t)i;
     interleave(builder,
@@ -218,10 +223,13 @@ km_status km_panel_slices_build(km_pool *pool, const km_spmv *matrix, int height
     struct builder builder = {&panels,
                               {.value_bytes = matrix->value_bytes, .values = panels.values},
                               shape,
-                              KM_GREATER(shape.most_sharing * shape.depth, LEAST_PIECE),
-                              (int64_t)shape.teams * WINDOW_SLICES,
+                              KM_GREATER(shape.most_sharing * shape.depth, KM_LONG_PANEL),
+                              (int64_t)shape.teams * KM_WINDOW_SLICES,
                               .slices = slices};
     *slices = (km_panel_slices){0};
+    if (status == KM_OK)
+        status =
+            km_order_panels(&scratch, &panels, matrix->cols, shape.order, &builder.order, error);
     if (status == KM_OK)
         status = lay_out(pool, &scratch, &builder, error);
     km_pool_free(&scratch);

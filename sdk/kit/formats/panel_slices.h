@@ -11,15 +11,19 @@
  * row. */
 #pragma once
 
-#include "formats/panels.h"
+#include "formats/panel_order.h"
 
 KM_BEGIN_C
+
+/* Where no panel is shared, a window has so many slices. */
+enum { KM_WINDOW_SLICES = 32 };
 
 typedef struct km_slice_shape {
     int teams;        /* 1, 2, 4 and so on, up to 32 */
     int most_sharing; /* teams for one panel */
     int depth;        /* a panel is shared if it would else take more steps */
     int32_t padding;  /* the column of a step that a team does not need; its values are 0 */
+    km_panel_order order;
 } km_slice_shape;
 
 typedef struct km_slice_head {

@@ -7,6 +7,8 @@
 KM_BEGIN_C
 
 enum { KM_TALLEST_PANEL = 3 };
+/* A panel with more columns than this may be cut into pieces. */
+enum { KM_LONG_PANEL = 256 };
 
 typedef struct km_panels {
     int height; /* rows of a panel, at most */
