@@ -50,8 +50,7 @@ Test(products, the_cpu_has_complex_numbers)
 Test(products, opencl_has_half_and_complex_numbers)
 {
     run_config("opencl_spmv",
-               "inputs: " RAGGED
-               "\nprecision: [f16, c128]\nkernels: [opencl_spmv/slices, {kernel: "
+               "inputs: " RAGGED "\nprecision: [f16, c128]\nkernels: [opencl_spmv/slices, {kernel: "
                "opencl_spmv/packed_csr, bands: [1, 3], schedule: contiguous}]\nwith: {beta: 2}\n");
 }
 
@@ -81,6 +80,12 @@ Test(products, panels_on_opencl_are_right_in_vectors_and_in_single_numbers)
                "workload: spmm\ninputs: [" RAGGED ", 'fem:n=3,dof=3']\nprecision: bf16\n"
                "kernels: {kernel: opencl_spmv/panels, height: 3}\n"
                "experiments: [{with: {k: [24, 19]}}, {with: {k: 5, layout: column}}]\n");
+}
+
+Test(products, cg_on_the_cpu_is_right_alone_and_in_threads)
+{
+    run_config("cpu_openmp", "workload: cg\ninputs: 'stencil7:n=19'\nprecision: [f32, f64]\n"
+                             "kernels: {kernel: cpu_openmp/csr, threads: [1, 3]}\n");
 }
 
 Test(products, a_library_transposes_both_ways_and_only_when_asked_to)

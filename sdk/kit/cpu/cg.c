@@ -8,13 +8,18 @@
 enum { GRAIN = 64, BLOCK = 2048 };
 
 struct dots {
-    KM_ALIGNED(64) double rr;
-    double pq, rq, qq;
+    double rr, pq, rq, qq;
+};
+
+/* A thread's sums, in a cache line of their own. Never return one by value: gcc does not align the
+ * place for such a result, and AVX2's stores then fault. */
+struct part {
+    KM_ALIGNED(64) struct dots dots;
 };
 
 struct solver {
     km_inner_product product;
-    struct dots *dots; /* of each thread */
+    struct part *parts;
 };
 
 /* One thread's share of the vectors. */
@@ -22,6 +27,11 @@ struct share {
     int64_t count;
     void *b, *x, *r, *p, *q;
 };
+
+static inline struct dots added(struct dots a, struct dots b)
+{
+    return (struct dots){a.rr + b.rr, a.pq + b.pq, a.rq + b.rq, a.qq + b.qq};
+}
 
 /* Wider vectors keep more cache lines on their way. The loader chooses a version. */
 #if defined(__x86_64__) && defined(__GLIBC__) && __has_attribute(target_clones)
@@ -47,7 +57,7 @@ struct share {
                 rq += r[i] * q[i];                                                                 \
                 qq += q[i] * q[i];                                                                 \
             }                                                                                      \
-            dots = (struct dots){dots.rr + rr, dots.pq + pq, dots.rq + rq, dots.qq + qq};          \
+            dots = added(dots, (struct dots){rr, pq, rq, qq});                                     \
         }                                                                                          \
         return dots;                                                                               \
     }                                                                                              \
@@ -100,12 +110,12 @@ static void finish_step(const km_cpu_task *task, int thread)
     const km_cg *problem = task->request->problem->data;
     const struct share share = share_of(task, thread);
     const bool is_f32 = task->precision->id == KM_F32;
-    struct dots *parts = ((struct solver *)task->format)->dots, all = {0};
-    parts[thread] = is_f32 ? dots_float(share) : dots_double(share);
+    struct part *parts = ((struct solver *)task->format)->parts;
+    parts[thread].dots = is_f32 ? dots_float(share) : dots_double(share);
 #pragma omp barrier
-    for (const struct dots *part = parts; part < parts + task->threads; part++)
-        all = (struct dots){all.rr + part->rr, all.pq + part->pq, all.rq + part->rq,
-                            all.qq + part->qq};
+    struct dots all = {0};
+    for (const struct part *part = parts; part < parts + task->threads; part++)
+        all = added(all, part->dots);
     const double alpha = km_cg_ratio(problem, all.rr, all.pq),
                  beta =
                      km_cg_ratio(problem, all.rr + alpha * (alpha * all.qq - 2 * all.rq), all.rr);
@@ -140,7 +150,7 @@ km_status km_cpu_set_up_inner_product(km_cpu_task *task, km_setup *setup, km_err
     KM_TAKE(&task->pool, solver, 1, error);
     task->format = memset(solver, 0, sizeof *solver);
     task->close = close_solver;
-    KM_TAKE(&task->pool, solver->dots, task->threads, error);
+    KM_TAKE(&task->pool, solver->parts, task->threads, error);
     KM_TRY(km_set_up_inner_product(task->request, problem->matrix, &solver->product, setup, error));
     return km_check_inner_kernel(solver->product.kernel, *km_cpu_wrappers, error);
 }
