@@ -52,6 +52,10 @@ static km_status choose_access(km_cpu_task *task, km_isa isa, bool can_stream, k
                                km_error *error)
 {
     const int asked = km_option_of(task->request, "access");
+    if (asked != FASTEST && !km_takes_any_isa(task)) { /* as when `auto` replays a choice */
+        task->body = body_for(task, isa, asked);
+        return KM_OK;
+    }
     km_ways ways = {0};
     for (int access = DIRECT; access < FASTEST; access++) {
         if (asked == FASTEST ? access == STREAMING && !can_stream : access != asked)

@@ -74,6 +74,17 @@ Test(products, panels_on_the_cpu_are_right_in_each_order_when_streamed)
                              "clusters], access: streaming, threads: 3}\n");
 }
 
+Test(products, the_cpu_replays_each_choice_as_it_was_made)
+{
+    write_file("c.yaml", "inputs: fem:n=3\nkernels: cpu_openmp/auto\n"
+                         "experiments: [{workload: spmv}, {workload: spmm}, {workload: cg}]\n");
+    shell_giving(0, "kmeter run c.yaml -o r" BRIEFLY " --set rounds=2");
+    const km_run *run = read_run("r");
+    cr_expect_eq(count_right_rows(run), 3);
+    KM_EACH(row, run->rows)
+        expect_not_in(row->flags, "choice_varied");
+}
+
 Test(products, panels_on_opencl_are_right_in_vectors_and_in_single_numbers)
 {
     run_config("opencl_spmv",
