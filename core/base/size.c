@@ -47,6 +47,8 @@ const char *km_size_hint(const char *text)
     const char *rest = km_scan_double(text, text + strlen(text), &number);
     if (!rest || !*rest || km_parse_size(text, &number))
         return "";
+    if (*rest == ',')
+        return "; a list is such as [8, 32], and a number such as 0.5 or 1000";
     return "; a size is such as 4KiB for 4096, 4kB or 4k for 4000, 1e6, or 2^20";
 }
 

@@ -37,6 +37,7 @@ Test(typed, what_is_ambiguous_or_endless_is_refused_with_its_place)
 {
     static const char *const cases[][2] = {
         {"4KB", "4KiB for 4096, 4kB or 4k for 4000"},
+        {"'8,32'", "a list is such as [8, 32]"},
         {"1KiB..1MiB", "does not say what lies between its ends"},
         {"2^1..3^4", "does not say what lies between its ends"},
         {"8..1", "never gets from 8 to 1"},
