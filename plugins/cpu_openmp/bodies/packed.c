@@ -96,13 +96,19 @@ static const char *multiply_contiguous(const km_unit *header, const real *x, rea
     return at;
 }
 
-INLINE const char *follow_hints(const km_unit *unit, const real *x, const real *y)
+/* A store need not wait for its line, but a load does. So where y is read, these rows go to the
+ * first-level cache, and as many of the next to the second. */
+INLINE const char *follow_hints(const km_unit *unit, const real *x, const real *y, bool reads_y)
 {
     const int32_t *columns = (const int32_t *)(unit + 1);
     for (int32_t i = 0; i < unit->steps; i++)
         __builtin_prefetch(x + columns[i], 0, 2);
-    for (int32_t row = 0; row < unit->base; row += LANES)
-        __builtin_prefetch(y + row, 0, 2);
+    const real *ahead = reads_y ? y + unit->base : y;
+    for (int32_t row = 0; row < unit->base; row += LANES) {
+        __builtin_prefetch(ahead + row, 0, 2);
+        if (reads_y)
+            __builtin_prefetch(y + row, 0, 3);
+    }
     return (const char *)(columns + unit->steps);
 }
 
@@ -153,7 +159,7 @@ static void multiply_leg(bool by_instruction, km_fetch fetch, const km_cpu_task 
         if (unit->kind == KM_JUMP)
             memcpy((void *)&at, unit + 1, sizeof at);
         else if (unit->kind == KM_HINTS)
-            at = follow_hints(unit, x, y + unit->row);
+            at = follow_hints(unit, x, y + unit->row, asked.beta != 0);
         else
             at = function_for(unit, by_instruction)(unit, x + unit->base, y + unit->row, &pass);
     }
